@@ -45,9 +45,10 @@ export class TeamServer {
   ) {}
 
   /** Asks, with no credential, whether this is one of our servers and how its members sign in. */
-  async announcement(settings: SettingValues): Promise<Announcement> {
+  async announcement(settings: SettingValues, cancel?: AbortSignal): Promise<Announcement> {
     const url = this.#route('/.well-known/frame-brain');
-    return this.#json({ url }, announcementSchema, Math.min(QUICK_LIMIT_MS, timeoutOf(settings))).catch((error) => {
+    const limit = Math.min(QUICK_LIMIT_MS, timeoutOf(settings));
+    return this.#json({ url }, announcementSchema, limit, cancel).catch((error) => {
       const status = (error instanceof RemoteError && error.status) || 0;
       // A redirect, a rate limit or a failing gateway may stand in front of one of ours.
       const isOtherSite = (status >= 200 && status < 300) || (status >= 400 && status < 429);
@@ -61,8 +62,8 @@ export class TeamServer {
     });
   }
 
-  identify(bearer: string): Promise<Identity> {
-    return this.#json({ url: this.#route('/whoami'), bearer }, identitySchema, QUICK_LIMIT_MS);
+  identify(bearer: string, cancel?: AbortSignal): Promise<Identity> {
+    return this.#json({ url: this.#route('/whoami'), bearer }, identitySchema, QUICK_LIMIT_MS, cancel);
   }
 
   async openSession(idToken: string): Promise<string> {

@@ -41,7 +41,7 @@ export type Electron = {
   dialog: Pick<Real.Dialog, 'showErrorBox'> & {
     showOpenDialog(parent: Parent, options: Real.OpenDialogOptions): Promise<Real.OpenDialogReturnValue>;
     showSaveDialog(parent: Parent, options: Real.SaveDialogOptions): Promise<Real.SaveDialogReturnValue>;
-    showMessageBox(parent: Parent, options: Real.MessageBoxOptions): Promise<unknown>;
+    showMessageBox(parent: Parent, options: Real.MessageBoxOptions): Promise<{ response: number }>;
   };
   nativeTheme: Pick<Real.NativeTheme, 'themeSource' | 'shouldUseDarkColors'>;
   Menu: {

@@ -51,6 +51,16 @@ export class Windows {
     return [...this.#open.values()].find((window) => window.isFocused()) ?? this.open();
   }
 
+  async #askToDiscard(window: Window): Promise<void> {
+    const { response } = await this.electron.dialog.showMessageBox(window, {
+      message: 'Discard what you typed?',
+      detail: 'It has not been saved.',
+      buttons: ['Keep editing', 'Discard'],
+      cancelId: 0,
+    });
+    if (response === 1) window.destroy();
+  }
+
   #create(role: Role): Window {
     const { BrowserWindow, Menu, nativeTheme } = this.electron;
     const window = new BrowserWindow({
@@ -71,6 +81,8 @@ export class Windows {
       this.log('window.crashed', { reason });
       window.destroy();
     });
+    // Electron would keep a window with an unsaved form open, and not say why.
+    window.webContents.on('will-prevent-unload', () => void this.#askToDiscard(window));
     // Pages change by their fragment, which raises no such event.
     window.webContents.on('will-navigate', (event) => event.preventDefault());
     window.webContents.setWindowOpenHandler(({ url }) => {

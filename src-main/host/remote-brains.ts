@@ -18,15 +18,19 @@ export type RemoteBrains = {
   /** Spends no request and never asks the keychain, so it can be polled. Undefined with the local brain. */
   status(settings: Settings): Promise<RemoteStatus | undefined>;
   /** Sends no credential. Rejects with `bridge.not-a-brain` if something else answers there. */
-  probe(url: string): Promise<Announcement>;
+  probe(url: string, cancel?: AbortSignal): Promise<Announcement>;
   /** Rejects, and saves nothing, unless the server accepts the key. */
-  saveKey(settings: Settings, key: string): ReturnType<Membership['saveKey']>;
+  saveKey(settings: Settings, key: string, cancel?: AbortSignal): ReturnType<Membership['saveKey']>;
+  removeKey(settings: Settings): Promise<void>;
+  /** Removes the server's key and drops a pending sign-in, unless `nextUrl` is the same server. */
+  leave(settings: Settings, nextUrl: string): Promise<void>;
   /** Where a new secret would be kept. */
   secretStorage(settings: Settings): Promise<SecretStorage>;
   /** Moves the server's secrets to the store that `FRAME_TOKEN_STORE` now names. */
   moveSecrets(settings: Settings): Promise<void>;
   /** Starts a sign-in. Its `outcome` is the reason for a failure, or undefined. */
   beginSignIn(settings: Settings): Promise<{ link: string; outcome: Promise<AppError | undefined> }>;
+  cancelSignIn(settings: Settings): Promise<void>;
   checks(caller: Caller): Promise<Check[]>;
   close(): Promise<void>;
 };
@@ -61,8 +65,16 @@ export function createRemoteBrains(parts: HostParts): RemoteBrains {
       return member.send(call.settings, (bearer) => member.server.upload(pdf, fileName, bearer, call));
     },
     status: async (settings) => (settings.BRAIN_URL ? (await membershipOf(settings)).status(settings) : undefined),
-    probe: async (url) => (await membershipOf({ BRAIN_URL: url })).server.announcement({}),
-    saveKey: async (settings, key) => (await membershipOf(settings)).saveKey(settings, key),
+    probe: async (url, cancel) => (await membershipOf({ BRAIN_URL: url })).server.announcement({}, cancel),
+    saveKey: async (settings, key, cancel) => (await membershipOf(settings)).saveKey(settings, key, cancel),
+    removeKey: async (settings) => (await membershipOf(settings)).removeKey(),
+    async leave(settings, nextUrl) {
+      // With no address, or one that is not valid, nothing was ever saved.
+      const left = await membershipOf(settings).catch(() => undefined);
+      if (!left || (nextUrl && left === (await membershipOf({ BRAIN_URL: nextUrl })))) return;
+      await left.cancelSignIn();
+      await left.removeKey();
+    },
     secretStorage,
     async moveSecrets(settings) {
       if (!settings.BRAIN_URL) return;
@@ -70,6 +82,7 @@ export function createRemoteBrains(parts: HostParts): RemoteBrains {
       for (const secret of [savedKey, signIn.secret]) await secret.move(wantsFile(settings));
     },
     beginSignIn: async (settings) => (await membershipOf(settings)).beginSignIn(settings),
+    cancelSignIn: async (settings) => (await membershipOf(settings)).cancelSignIn(),
     async checks({ settings }) {
       const { detail, fix } = await secretStorage(settings);
       const hasSecrets = settings.BRAIN_URL && !settings.BRAIN_API_KEY;

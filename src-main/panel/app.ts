@@ -5,6 +5,7 @@ import { AppSocket } from '../host/socket.ts';
 import type { Panel } from './api.ts';
 import { Brains } from './brains.ts';
 import { createHandler, type Handler } from './handler.ts';
+import { Jobs } from './jobs.ts';
 import type { Shell } from './shell.ts';
 import { readStatus } from './status.ts';
 import { windowState } from './window-state.ts';
@@ -18,7 +19,7 @@ export function createApp(environment: Environment, shell: Shell, variables: Rec
   const clients = createClients(environment, variables);
   const brains = new Brains(host, clients);
   const kept = windowState(host.home);
-  const panel: Panel = { host, shell, clients, brains, kept, status: () => readStatus(panel) };
+  const panel: Panel = { host, shell, clients, brains, jobs: new Jobs(), kept, status: () => readStatus(panel) };
   return {
     ...panel,
     handle: createHandler(panel),
@@ -28,6 +29,7 @@ export function createApp(environment: Environment, shell: Shell, variables: Rec
       host.log('app.started');
     },
     async close() {
+      await panel.jobs.close();
       await socket.close();
       await Promise.all(Object.values(kept).map((value) => value.settled()));
       await host.close();

@@ -1,3 +1,4 @@
+import type { SignInReport } from '../auth/tools.ts';
 import { readSettings, type SettingValues } from '../base/environment.ts';
 import { AppError } from '../base/errors.ts';
 import { reportError } from '../base/log.ts';
@@ -7,6 +8,7 @@ import { knownAs } from '../clients/known-clients.ts';
 import type { Host, Origin } from '../host/host.ts';
 import type { RemoteStatus } from '../host/remote-brains.ts';
 import { act, look, WINDOW_CLIENT } from './window-tools.ts';
+import { inWindowWords } from './wording.ts';
 
 const LOCAL = 'local';
 
@@ -71,8 +73,13 @@ export class Brains {
     await act(this.host, 'brain_auth', {}, await this.origin(id));
   }
 
-  async signOut(id: string): Promise<void> {
-    await act(this.host, 'brain_signout', {}, await this.origin(id));
+  async cancelSignIn(id: string): Promise<void> {
+    const { remote } = await this.host.surface('brain');
+    await remote.cancelSignIn(this.host.caller(await this.origin(id)).settings);
+  }
+
+  async signOut(id: string): Promise<SignInReport> {
+    return act(this.host, 'brain_signout', {}, await this.origin(id));
   }
 
   /** The app's own key never goes to another server. */
@@ -131,7 +138,7 @@ export class Brains {
     return {
       id: `${access.server} ${hasOwnKey ? client : access.method}`,
       label: access.server.replace(/^https?:\/\//, ''),
-      access,
+      access: { ...access, problem: access.problem && inWindowWords(access.problem) },
       canSignIn:
         access.method === 'google' && access.state !== 'signed-in' && access.problem?.code !== 'auth.key-required',
       canSignOut: access.kept_in !== undefined && access.kept_in !== 'environment',

@@ -6,6 +6,7 @@ import { AppError } from '../base/errors.ts';
 import { reportError } from '../base/log.ts';
 import { packagePath } from '../base/paths.ts';
 import { type Panel, panelApi } from './api.ts';
+import { inWindowWords } from './wording.ts';
 
 export type Handler = (request: Request) => Response | Promise<Response>;
 
@@ -42,5 +43,5 @@ export function createHandler(panel: Panel): Handler {
       builtFile(`assets/${c.req.param('name')}`, 'max-age=31536000, immutable'),
     )
     .get('/document.html', (c) => c.html('<!doctype html><title>Document</title>'))
-    .onError((error, c) => c.json({ error: reportError(error, panel.host.log).toJSON() }, 400)).fetch;
+    .onError((error, c) => c.json({ error: inWindowWords(reportError(error, panel.host.log)) }, 400)).fetch;
 }

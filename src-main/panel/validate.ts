@@ -28,3 +28,16 @@ export const optionalPath = (cwd: string): z.ZodType<string, string> =>
 
 export const requiredPath = (cwd: string): z.ZodType<string, string> =>
   optionalPath(cwd).refine(Boolean, 'The path is empty.');
+
+/** A line of text from a form, which `name` begins a sentence about. */
+export const typed = (name: string, max: number): z.ZodString =>
+  z
+    .string()
+    .trim()
+    .refine((text) => text.length <= max, `${name} can be ${max.toLocaleString('en')} characters long at most.`);
+
+/** Empty for the default one. */
+export const domainName = typed('A domain’s name', 100).refine(
+  (domain) => domain !== '*',
+  'Name one domain: * stands for all of them.',
+);

@@ -3,6 +3,7 @@ import { ClientsPage } from '../clients/clients-page.tsx';
 import { DesignPage } from '../design/design-page.tsx';
 import { DiagnosticsPage } from '../diagnostics/diagnostics-page.tsx';
 import { HomePage } from '../home/home-page.tsx';
+import { DiscardQuestion } from '../kit/dialog.tsx';
 import { useShortcut } from '../kit/hooks.ts';
 import { PAGES, type Page, useRoute } from '../kit/route.ts';
 import { useWindowInfo } from '../kit/shared-reads.ts';
@@ -78,6 +79,7 @@ export function App(): ReactNode {
       ) : (
         <MainWindow page={page} />
       )}
+      <DiscardQuestion />
       <Toasts />
     </>
   );

@@ -4,9 +4,11 @@ import { type Action, api, useAction } from '../kit/api.ts';
 import { Button, CopyButton } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { moment } from '../kit/format.ts';
+import { ProgressWithCancel } from '../kit/job.tsx';
 import { Row } from '../kit/layout.tsx';
 import { type Brain, useWindowInfo } from '../kit/shared-reads.ts';
 import { Badge, Notice } from '../kit/states.tsx';
+import { toast } from '../kit/toasts.tsx';
 
 type Access = NonNullable<Brain['access']>;
 
@@ -17,12 +19,23 @@ const STATES = {
   pending: <Badge tone="info">Waiting for the browser</Badge>,
 };
 
+function StateBadge({ state, method, reachable }: Access): ReactNode {
+  if (reachable === false) return <Badge tone="bad">Unreachable</Badge>;
+  return state === 'expired' && method === 'key' ? <Badge tone="bad">Key refused</Badge> : STATES[state];
+}
+
+/** The badge and the button already say that nobody has signed in, or that the browser is waiting. */
+function Reason({ state, problem }: Access): ReactNode {
+  if (!problem || (problem.code === 'auth.sign-in-required' && state !== 'expired')) return null;
+  return <p className="bad">{`${problem.message} ${problem.fix}`}</p>;
+}
+
 export const useSignIn = (): Action<object, string> =>
   useAction((brain: string) => api.brains['sign-in'].$post({ json: { brain } }));
 
 function accountLine({ state, method, account, company, scope, expires_at, kept_in }: Access): string {
   if (state !== 'signed-in') return 'Your team’s shared brain.';
-  const who = method === 'key' ? `Using ${account ? `the key “${account}”` : 'a key'}` : account;
+  const who = method === 'key' ? `Using ${account ? `the key “${account.replace(/^key:/, '')}”` : 'a key'}` : account;
   return [
     `${who}${company ? ` in ${company}, with ${scope} access` : ''}.`,
     expires_at && `Valid until ${moment(expires_at)}, and renews by itself.`,
@@ -37,7 +50,10 @@ export function BrainRow({ brain }: { brain: Brain }): ReactNode {
   const { id, label, access, clients, canSignIn, canSignOut } = brain;
   const folder = useWindowInfo().data?.dataFolder;
   const signIn = useSignIn();
-  const signOut = useAction(() => api.brains['sign-out'].$post({ json: { brain: id } }), { said: 'Signed out' });
+  const signOut = useAction(() => api.brains['sign-out'].$post({ json: { brain: id } }), {
+    done: ({ revoked }) => revoked === false || toast(usesKey ? 'The key is removed' : 'Signed out'),
+  });
+  const cancelSignIn = useAction(() => api.brains['cancel-sign-in'].$post({ json: { brain: id } }));
   const [askingAboutKey, setAskingAboutKey] = useState(false);
   const usesKey = access?.method === 'key';
   const link = access?.url;
@@ -53,13 +69,13 @@ export function BrainRow({ brain }: { brain: Brain }): ReactNode {
         icon={<span className="tile">{access ? <Server /> : <Laptop />}</span>}
         title={
           <>
-            {label}{' '}
-            {access?.reachable === false ? <Badge tone="bad">Unreachable</Badge> : access && STATES[access.state]}
+            {label} {access && <StateBadge {...access} />}
           </>
         }
         detail={
           <>
             <p>{access ? accountLine(access) : `Private to you, in ${folder ?? 'the data folder'}`}</p>
+            {access && <Reason {...access} />}
             {clients.length > 0 && <p>Used by {clients.join(', ')}</p>}
           </>
         }
@@ -76,13 +92,21 @@ export function BrainRow({ brain }: { brain: Brain }): ReactNode {
         )}
       </Row>
       {link && (
-        <div className="row-extra">
+        <div className="row-extra stack">
           <Notice
             tone="info"
             title="Finish signing in in your browser"
             action={<CopyButton text={() => link}>Copy link</CopyButton>}
           >
             If no page opened, paste the link into a browser on this computer.
+          </Notice>
+          <ProgressWithCancel stopping={cancelSignIn.isPending} cancel={() => cancelSignIn.mutate()} />
+        </div>
+      )}
+      {signOut.data?.revoked === false && access?.state === 'signed-out' && (
+        <div className="row-extra">
+          <Notice answers tone="warn" title="You are signed out here, but nothing was revoked">
+            Google could not be told. To withdraw the access, remove it under Security in your Google account.
           </Notice>
         </div>
       )}

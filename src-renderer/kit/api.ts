@@ -7,6 +7,7 @@ import {
   useQuery,
 } from '@tanstack/react-query';
 import { hc } from 'hono/client';
+import { useEffect, useRef } from 'react';
 import type { PanelApi } from '../../src-main/panel/api.ts';
 import { ApiError } from './api-error.ts';
 import { toast } from './toasts.tsx';
@@ -66,10 +67,10 @@ export function useRead<Body>(
   });
 }
 
-type ActionOptions<Body> = {
+export type ActionOptions<Body> = {
   /** Confirms the action in a toast. */
   said?: string;
-  /** The caller shows a failure next to its cause. Otherwise it is a toast. */
+  /** The caller shows a failure next to its cause. Otherwise, or once the caller has left the screen, it is a toast. */
   failsInPlace?: boolean;
   done?(body: Body): void;
 };
@@ -81,6 +82,13 @@ export function useAction<Body, Input = void>(
   send: (input: Input) => Sent<Body>,
   { said, failsInPlace, done }: ActionOptions<Body> = {},
 ): Action<Body, Input> {
+  const isShown = useRef(false);
+  useEffect(() => {
+    isShown.current = true;
+    return () => {
+      isShown.current = false;
+    };
+  }, []);
   return useMutation({
     mutationFn: (input: Input) => bodyOf(send(input)),
     onSuccess(body) {
@@ -88,7 +96,8 @@ export function useAction<Body, Input = void>(
       done?.(body);
     },
     onError(error) {
-      if (!failsInPlace) toast(`${error.message} ${error instanceof ApiError ? error.fix : ''}`, 'bad');
+      if (!failsInPlace || !isShown.current)
+        toast(`${error.message} ${error instanceof ApiError ? error.fix : ''}`, 'bad');
     },
     onSettled: () => void queryClient.invalidateQueries(),
   });

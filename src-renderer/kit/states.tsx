@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ApiError } from './api-error.ts';
+import { ApiError, codeOf } from './api-error.ts';
 import { Button } from './controls.tsx';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info';
@@ -47,7 +47,7 @@ export function Failure({ error, retry }: { error: Error | null; retry?(): void 
   if (!error) return null;
   return (
     <Notice
-      tone="bad"
+      tone={/^job\.(stopped|cancelled)$/.test(codeOf(error) ?? '') ? 'info' : 'bad'}
       answers={!retry}
       title={error.message}
       action={retry && <Button onClick={retry}>Try again</Button>}

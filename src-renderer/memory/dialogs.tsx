@@ -36,7 +36,13 @@ export function AddDialog({ brain, onClose }: Props): ReactNode {
     },
   );
   return (
-    <Dialog title="Add a memory" onClose={onClose} action={add} confirm={{ label: 'Remember', run: add.mutate }}>
+    <Dialog
+      title="Add a memory"
+      unsaved={content.trim() !== ''}
+      onClose={onClose}
+      action={add}
+      confirm={{ label: 'Remember', run: add.mutate }}
+    >
       <TextArea
         label="What to remember"
         hint="Write it so that it makes sense on its own, a year from now."
@@ -60,11 +66,15 @@ export function CorrectDialog({ brain, memory, onClose }: Props & { memory: Memo
   const correct = useAction(() => api.memory.correct.$post({ json: { brain, id: memory.id, content } }), {
     said: 'Corrected',
     failsInPlace: true,
-    done: ({ id }) => go('memory', { brain, id }),
+    done({ id }) {
+      onClose();
+      go('memory', { brain, id });
+    },
   });
   return (
     <Dialog
       title="Correct this memory"
+      unsaved={content !== memory.content}
       onClose={onClose}
       action={correct}
       confirm={{ label: 'Save', run: correct.mutate, disabled: content === memory.content }}

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { api, type Reply, useAction, useRead } from '../kit/api.ts';
+import { api, type Reply } from '../kit/api.ts';
 import { Button, Form, TextField } from '../kit/controls.tsx';
 import { count, memoryCount, plural } from '../kit/format.ts';
+import { ProgressWithCancel, type Running, useJob } from '../kit/job.tsx';
 import { Code, Section } from '../kit/layout.tsx';
 import { PathField } from '../kit/path-field.tsx';
 import { useStatus } from '../kit/shared-reads.ts';
@@ -14,19 +15,13 @@ const inWords = ({ memories, docs, facts, links }: Counts): string =>
     .filter(Boolean)
     .join(', ');
 
-function Progress(): ReactNode {
-  const share = useRead(['transfer progress'], () => api.transfer.progress.$get(), { every: 250, large: true }).data
-    ?.share;
-  return <progress aria-label="Progress" value={share || undefined} />;
-}
-
-function Submit({ label, running }: { label: string; running: boolean }): ReactNode {
+function Submit({ label, running }: { label: string; running?: Running }): ReactNode {
   return (
     <div className="inline">
-      <Button type="submit" busy={running}>
+      <Button type="submit" busy={running !== undefined}>
         {label}
       </Button>
-      {running && <Progress />}
+      {running && <ProgressWithCancel {...running} />}
     </div>
   );
 }
@@ -57,9 +52,7 @@ function Import(): ReactNode {
   const [path, setPath] = useState('');
   const [domain, setDomain] = useState('');
   const [textColumn, setTextColumn] = useState('');
-  const run = useAction(() => api.transfer.import.$post({ json: { path, domain, textColumn } }), {
-    failsInPlace: true,
-  });
+  const run = useJob('import', () => api.transfer.import.$post({ json: { path, domain, textColumn } }));
   return (
     <Section title="Import">
       <Form className="card-form stack" onSubmit={run.mutate}>
@@ -84,7 +77,7 @@ function Import(): ReactNode {
             />
           </div>
         </details>
-        <Submit label="Import" running={run.isPending} />
+        <Submit label="Import" running={run.running} />
         <Failure error={run.error} />
         {run.data && <ImportResult {...run.data} />}
       </Form>
@@ -94,7 +87,7 @@ function Import(): ReactNode {
 
 function Export(): ReactNode {
   const [path, setPath] = useState(`~/brain-${new Date().toISOString().slice(0, 10)}.jsonl`);
-  const run = useAction(() => api.transfer.export.$post({ json: { path } }), { failsInPlace: true });
+  const run = useJob('export', () => api.transfer.export.$post({ json: { path } }));
   return (
     <Section title="Export">
       <Form className="card-form stack" onSubmit={run.mutate}>
@@ -106,7 +99,7 @@ function Export(): ReactNode {
           value={path}
           onChange={setPath}
         />
-        <Submit label="Export" running={run.isPending} />
+        <Submit label="Export" running={run.running} />
         <Failure error={run.error} />
         {run.data && (
           <Notice answers tone="good" title={`Exported ${inWords(run.data)}`}>

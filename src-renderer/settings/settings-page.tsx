@@ -7,6 +7,7 @@ import { PageLayout, Row, Section } from '../kit/layout.tsx';
 import { PathField } from '../kit/path-field.tsx';
 import { usePreferenceChange, useSettings, useStatus, useWindowInfo } from '../kit/shared-reads.ts';
 import { Failure, Loaded } from '../kit/states.tsx';
+import { useUnsaved } from '../kit/unsaved.ts';
 import { CopyOffer, JoinDialog, LeaveDialog } from './team.tsx';
 
 type Saved = Reply<typeof api.settings.$get>;
@@ -76,6 +77,8 @@ function Defaults({ values, fixedByEnvironment }: Saved): ReactNode {
     failsInPlace: true,
     done: () => setEdits({}),
   });
+  const unsaved = Object.entries(edits).some(([name, value]) => value !== values[name as TextName]);
+  useUnsaved(unsaved);
 
   function field(name: TextName, label: string, placeholder: string, hint: string): TextProps {
     const disabled = fixedByEnvironment.includes(name);
@@ -122,7 +125,7 @@ function Defaults({ values, fixedByEnvironment }: Saved): ReactNode {
         <Failure error={save.error} />
         <div className="inline">
           <small className="grow">A client’s own settings win over these.</small>
-          <Button type="submit" look="primary" busy={save.isPending} disabled={Object.keys(edits).length === 0}>
+          <Button type="submit" look="primary" busy={save.isPending} disabled={!unsaved}>
             Save
           </Button>
         </div>

@@ -1,12 +1,18 @@
 import { type ReactNode, useState } from 'react';
 import { BrainRow } from '../home/brain-row.tsx';
-import { api, useAction } from '../kit/api.ts';
+import { api, type Reply, useAction } from '../kit/api.ts';
 import { Button, TextField } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { memoryCount } from '../kit/format.ts';
+import { useJob } from '../kit/job.tsx';
 import { go } from '../kit/route.ts';
 import { useHealth, useStatus } from '../kit/shared-reads.ts';
 import { Loading, Notice } from '../kit/states.tsx';
+import { toast } from '../kit/toasts.tsx';
+
+function warnOfKeptKey({ keyKept }: Reply<typeof api.settings.leave.$post>): void {
+  if (keyKept) toast(`The key of the server that you left is still on this computer. ${keyKept.message}`, 'bad');
+}
 
 export function CopyOffer(): ReactNode {
   const local = useHealth('local').data?.memory_count;
@@ -23,7 +29,7 @@ export function JoinDialog({ onClose }: { onClose(): void }): ReactNode {
   const brain = useStatus().data?.brains[0];
   const [address, setAddress] = useState(brain?.access?.server ?? '');
   const [key, setKey] = useState('');
-  const join = useAction(() => api.settings.join.$post({ json: { address, key } }), { failsInPlace: true });
+  const join = useJob('join', () => api.settings.join.$post({ json: { address, key } }), { done: warnOfKeptKey });
 
   if (join.isSuccess) {
     return (
@@ -56,7 +62,14 @@ export function JoinDialog({ onClose }: { onClose(): void }): ReactNode {
 }
 
 export function LeaveDialog({ onClose }: { onClose(): void }): ReactNode {
-  const leave = useAction(() => api.settings.leave.$post(), { failsInPlace: true, done: onClose });
+  const usesKey = useStatus().data?.brains[0]?.access?.method === 'key';
+  const leave = useAction(() => api.settings.leave.$post(), {
+    failsInPlace: true,
+    done(departure) {
+      warnOfKeptKey(departure);
+      onClose();
+    },
+  });
   return (
     <Dialog
       title="Go back to this computer’s brain?"
@@ -68,6 +81,7 @@ export function LeaveDialog({ onClose }: { onClose(): void }): ReactNode {
         New memories will be kept here, and your AI apps will no longer see the team’s. Nothing is deleted from the
         server.
       </p>
+      {usesKey && <p>Your key is removed from this computer. To join again you will need it, or a new one.</p>}
     </Dialog>
   );
 }

@@ -34,6 +34,7 @@ export function electronDouble(folder: string, { hasLock = true } = {}) {
     /** Error boxes, which stop the whole process until they are dismissed. */
     errors: [] as string[],
     messages: [] as string[],
+    buttonPressed: 0,
     appMenu: [] as Template,
     windows: [] as FakeWindow[],
     tray: undefined as FakeTray | undefined,
@@ -178,7 +179,10 @@ export function electronDouble(folder: string, { hasLock = true } = {}) {
     dialog: {
       showOpenDialog: async () => ({ canceled: false, filePaths: [folder] }),
       showSaveDialog: async () => ({ canceled: true, filePath: '' }),
-      showMessageBox: async (_parent, { message, detail }) => seen.messages.push(`${message} ${detail}`),
+      async showMessageBox(_parent, { message, detail }) {
+        seen.messages.push(`${message} ${detail}`);
+        return { response: seen.buttonPressed };
+      },
       showErrorBox: (title, content) => void seen.errors.push(`${title}: ${content}`),
     },
     nativeTheme: { themeSource: 'system', shouldUseDarkColors: false },

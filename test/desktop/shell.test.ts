@@ -239,3 +239,16 @@ test('a window whose page has crashed is not shown again', async ({ folder }) =>
   appEvents.emit('activate');
   expect([seen.windows.length, seen.windows.includes(crashed)]).toEqual([1, false]);
 });
+
+test('a window with an unsaved form closes only if the user discards it', async ({ folder }) => {
+  const { seen } = await launch(folder);
+  for (const [button, windowsLeft] of [
+    [0, 1],
+    [1, 0],
+  ] as const) {
+    seen.buttonPressed = button;
+    seen.windows[0]!.events.emit('will-prevent-unload');
+    await new Promise(setImmediate);
+    expect([seen.messages.pop(), seen.windows.length]).toEqual([expect.stringContaining('Discard'), windowsLeft]);
+  }
+});

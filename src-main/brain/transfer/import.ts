@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { counted } from '../../base/counted.ts';
 import { AppError } from '../../base/errors.ts';
 import type { Progress } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
@@ -64,6 +65,9 @@ async function openSource(
   };
 }
 
+const addedSoFar = ({ added }: ImportReport): string =>
+  `Added ${counted(added.memories, 'memory', 'memories')} and ${counted(added.docs, 'doc')}.`;
+
 /** Takes in a file or a folder. Bad rows are reported and the rest go in; importing again adds nothing. */
 export async function importPath(
   { store }: Brain,
@@ -94,7 +98,7 @@ export async function importPath(
     importer.take(entry);
     if (!importer.full) continue;
     await importer.flush();
-    progress?.(read, size);
+    progress?.(Math.min(read, size - 1), size, addedSoFar(importer.report()));
   }
   await importer.flush();
   progress?.(size, size);

@@ -64,7 +64,7 @@ async function signOut(membership: Membership, settings: Settings): Promise<Sign
     const message = "The key in BRAIN_API_KEY stays in use. To stop that, remove it from this client's configuration.";
     return { signed_in: true, server, method, kept_in, revoked: ended?.revoked, message };
   }
-  if (method === 'key') await membership.savedKey.clear();
+  if (method === 'key') await membership.removeKey();
   const message = sentences(
     ended || method === 'key' ? 'Signed out.' : 'Nobody was signed in.',
     method === 'key' && "The saved key is removed from this computer; only the server's admin can revoke it.",

@@ -114,13 +114,28 @@ export class Membership {
   }
 
   /** Saves a key once the server has accepted it, so that a mistyped one never replaces a good one. */
-  async saveKey(settings: Settings, text: string): Promise<Identity & Pick<SecretInfo, 'kept_in'>> {
+  async saveKey(
+    settings: Settings,
+    text: string,
+    cancel?: AbortSignal,
+  ): Promise<Identity & Pick<SecretInfo, 'kept_in'>> {
     const key = sendableKey(text.trim());
     requireEncryption(this.server.address.base, settings);
-    await this.#announcement(settings);
-    const identity = await this.#track(this.server.identify(key));
+    await this.server.announcement(settings, cancel);
+    const identity = await this.server.identify(key, cancel);
+    this.#reachable = true;
     const { kept_in } = await this.savedKey.save(key, { account: identity.account, toFile: wantsFile(settings) });
     return { ...identity, kept_in };
+  }
+
+  async removeKey(): Promise<void> {
+    if (this.savedKey.info() ?? this.savedKey.damage()) await this.savedKey.clear();
+  }
+
+  /** The user asked for this, so it is no failure to report. */
+  async cancelSignIn(): Promise<void> {
+    await this.signIn.cancel();
+    this.signIn.failure = this.#problem = undefined;
   }
 
   #credential({ BRAIN_API_KEY, brainUrlSaved }: Settings): Credential {

@@ -18,8 +18,9 @@ export function brainRoutes(panel: Panel) {
       await brains.signIn(c.req.valid('json').brain);
       return c.json({});
     })
-    .post('/sign-out', json(inBrain), async (c) => {
-      await brains.signOut(c.req.valid('json').brain);
+    .post('/cancel-sign-in', json(inBrain), async (c) => {
+      await brains.cancelSignIn(c.req.valid('json').brain);
       return c.json({});
-    });
+    })
+    .post('/sign-out', json(inBrain), async (c) => c.json(await brains.signOut(c.req.valid('json').brain)));
 }

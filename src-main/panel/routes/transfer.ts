@@ -1,36 +1,30 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import type { Progress } from '../../base/tool.ts';
 import type { Brain } from '../../brain/brain.ts';
 import type { Panel } from '../api.ts';
-import { json, requiredPath } from '../validate.ts';
+import { domainName, json, requiredPath } from '../validate.ts';
 import { WINDOW_CLIENT, windowCaller } from '../window-tools.ts';
 
-export function transferRoutes({ host }: Panel) {
-  let share = 0;
-  const progress: Progress = (done, total) => {
-    share = total ? done / total : 0;
-  };
+export function transferRoutes({ host, jobs }: Panel) {
   const atPath = z.object({ path: requiredPath(host.environment.cwd) });
-
-  async function begin(): Promise<Brain> {
-    share = 0;
-    return (await host.surface('brain')).local(windowCaller(host));
-  }
+  const localBrain = async (): Promise<Brain> => (await host.surface('brain')).local(windowCaller(host));
 
   return new Hono()
-    .get('/progress', (c) => c.json({ share }))
-    .post('/import', json(atPath.extend({ domain: z.string(), textColumn: z.string().trim() })), async (c) => {
+    .post('/import', json(atPath.extend({ domain: domainName, textColumn: z.string().trim() })), async (c) => {
       const { path, domain: named, textColumn } = c.req.valid('json');
       const { importPath } = await import('../../brain/transfer/import.ts');
       const { oneDomain } = await import('../../brain/tools/context.ts');
       const fields = await import('../../brain/fields.ts');
-      const domain = oneDomain(fields.domain.parse(named.slice(0, 100)), windowCaller(host));
-      const columns = textColumn ? { content: textColumn } : undefined;
-      return c.json(await importPath(await begin(), { path, domain, columns, client: WINDOW_CLIENT, progress }));
+      const domain = oneDomain(fields.domain.parse(named), windowCaller(host));
+      const request = { path, domain, columns: textColumn ? { content: textColumn } : undefined };
+      const report = await jobs.run('import', async ({ progress }) =>
+        importPath(await localBrain(), { ...request, client: WINDOW_CLIENT, progress }),
+      );
+      return c.json(report);
     })
     .post('/export', json(atPath), async (c) => {
       const { exportBrain } = await import('../../brain/transfer/export.ts');
-      return c.json(await exportBrain(await begin(), c.req.valid('json').path, progress));
+      const { path } = c.req.valid('json');
+      return c.json(await jobs.run('export', async ({ progress }) => exportBrain(await localBrain(), path, progress)));
     });
 }

@@ -1,0 +1,66 @@
+import { AppError, expectedError } from '../base/errors.ts';
+import type { Progress } from '../base/tool.ts';
+
+export const JOB_NAMES = ['join', 'copy', 'forget', 'import', 'export'] as const;
+export type JobName = (typeof JOB_NAMES)[number];
+
+/**
+ * Work stops where it reports progress, which throws once Cancel is pressed. The message says what has been changed so
+ * far, and is what the user reads after a Cancel or a failure. `signal` is for ending a wait.
+ */
+export type Work = { signal: AbortSignal; progress: Progress };
+
+export type JobProgress = { share?: number; soFar?: string };
+
+type Running = { controller: AbortController; state: JobProgress; ended: Promise<unknown> };
+
+function withHowFar(error: unknown, { controller, state: { soFar } }: Omit<Running, 'ended'>): unknown {
+  const failure = expectedError(error);
+  if (controller.signal.aborted && (!failure || !soFar)) {
+    return soFar
+      ? new AppError('job.stopped', `Stopped. ${soFar}`, 'The rest was left as it was.')
+      : new AppError('job.cancelled', 'Cancelled. Nothing was changed.', '');
+  }
+  return failure && soFar ? new AppError(failure.code, `Stopped. ${soFar} ${failure.message}`, failure.fix) : error;
+}
+
+/** The window's long work, one of each kind at a time. A request has no abort signal in Electron, so Cancel is another. */
+export class Jobs {
+  readonly #running = new Map<JobName, Running>();
+
+  async run<Result>(name: JobName, work: (work: Work) => Promise<Result>): Promise<Result> {
+    if (this.#running.has(name)) {
+      throw new AppError('job.running', `Another ${name} is still running.`, 'Wait for it to finish, or cancel it.');
+    }
+    const controller = new AbortController();
+    const state: JobProgress = {};
+    const progress: Progress = (done, total, soFar) => {
+      Object.assign(state, { share: total ? done / total : undefined, soFar });
+      // Work that is complete is not called stopped.
+      if (done !== total) controller.signal.throwIfAborted();
+    };
+    const result = work({ signal: controller.signal, progress });
+    this.#running.set(name, { controller, state, ended: result.catch(() => {}) });
+    try {
+      return await result;
+    } catch (error) {
+      throw withHowFar(error, { controller, state });
+    } finally {
+      this.#running.delete(name);
+    }
+  }
+
+  /** Undefined when none is running. */
+  progressOf(name: JobName): JobProgress | undefined {
+    return this.#running.get(name)?.state;
+  }
+
+  cancel(name: JobName): void {
+    this.#running.get(name)?.controller.abort();
+  }
+
+  async close(): Promise<void> {
+    for (const name of this.#running.keys()) this.cancel(name);
+    await Promise.all([...this.#running.values()].map(({ ended }) => ended));
+  }
+}

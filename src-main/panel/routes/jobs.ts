@@ -1,0 +1,13 @@
+import { Hono } from 'hono';
+import * as z from 'zod';
+import type { Panel } from '../api.ts';
+import { JOB_NAMES } from '../jobs.ts';
+import { json } from '../validate.ts';
+
+export function jobRoutes({ jobs }: Panel) {
+  return new Hono().post('/', json(z.object({ name: z.enum(JOB_NAMES), cancel: z.boolean() })), (c) => {
+    const { name, cancel } = c.req.valid('json');
+    if (cancel) jobs.cancel(name);
+    return c.json({ running: jobs.progressOf(name) });
+  });
+}
