@@ -55,7 +55,8 @@ export const toolInputs: Record<string, MakeInput> = {
   brain_link: async (stage) => ({ from_id: await memory(stage), to_id: await memory(stage), relation: 'related' }),
   async brain_traverse(stage) {
     const id = await memory(stage);
-    for (let n = 0; n < 2 * stage.scale; n++) await stage.call('brain_remember', { content: prose(1), supersedes: id });
+    for (let n = 0; n < 2 * stage.scale; n++)
+      await stage.call('brain_link', { from_id: await memory(stage), to_id: id, relation: 'related' });
     return { id };
   },
   brain_pin: async (stage) => ({ id: await memory(stage), tier: 1 }),

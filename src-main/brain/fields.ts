@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { parsePeriod } from './text/dates.ts';
 
 export const MAX_TEXT_LENGTH = 1_000_000;
+export const MAX_TAGS = 50;
 const MAX_METADATA_LENGTH = 4_000;
 
 // Neither database could give these back as they came.
@@ -34,7 +35,9 @@ export const memoryId = label(100).toLowerCase();
 
 export const tier = z.int().min(0).max(3);
 
-export const tags = z.array(limited(z.string().trim(), 100)).refine((list) => list.length <= 50, 'has over 50 tags');
+export const tags = z
+  .array(limited(z.string().trim(), 100))
+  .refine((list) => list.length <= MAX_TAGS, `has over ${MAX_TAGS} tags`);
 
 export const domain = limited(z.string().trim().toLowerCase().normalize(), 100).optional();
 
@@ -66,6 +69,7 @@ export const memoryFields = {
   source: optionalLabel(500).describe('The chat, meeting or file it is from'),
   occurred_at: optionalDate().describe('When it happened, ISO 8601'),
   supersedes: optionalLabel(100).describe('Id of the memory that this corrects'),
+  keep_facts: z.boolean().optional().describe('Carry over the facts of the corrected memory'),
   triples: z.array(z.strictObject(tripleFields)).max(100).optional().describe('Graph facts that it states'),
   metadata: z
     .looseObject({})

@@ -43,7 +43,7 @@ test('an entity is found by any case or accent, as subject or object', async ({ 
   for (const entity of ['zoe muller', 'ZOË  MÜLLER', 'cafe nord'])
     expect(await objects(call, { entity })).toEqual(['Café Nord']);
   expect(
-    await call('brain_kg_add', { subject: 'zoe muller', predicate: 'works_at', object: 'CAFE NORD' }),
+    await call('brain_kg_add', { subject: 'zoë-müller', predicate: 'works_at', object: 'Café Nord' }),
   ).toMatchObject({ id, created: false });
   expect(await objects(call, { entity: 'C++' })).toEqual([]);
 });

@@ -23,11 +23,11 @@ test('a corrected value comes back only as labelled history [M29]', async ({ cal
   ).toEqual(['Stand-up at 10', 'Stand-up at 9']);
 });
 
-test('forgetting a middle correction keeps the chain, and forgetting the last undoes it', async ({ call }) => {
+test('forgetting a middle correction keeps the chain, and forgetting the last can undo it', async ({ call }) => {
   const { ten, eleven } = await chain(call);
   await call('brain_forget', { id: ten });
   expect(await recalled(call)).toEqual(['Stand-up at 11']);
-  await call('brain_forget', { id: eleven });
+  await call('brain_forget', { id: eleven, earlier: 'restore' });
   expect(await recalled(call)).toEqual(['Stand-up at 9']);
 });
 

@@ -149,9 +149,7 @@ test('an import never writes over a different doc, nor an export over another fi
   expect((await importText(other.host, 'in.jsonl', readFileSync(path))).failed).toBe(2);
   expect((await other.call('brain_doc_read', { path: 'plan' })).content).toBe('ours');
 
-  await exportBrain(brain, path);
-  writeFileSync(path, 'My thesis');
-  await expect(exportBrain(brain, path)).rejects.toThrow('not an earlier export');
+  await expect(exportBrain(brain, path)).rejects.toMatchObject({ code: 'file.exists' });
 });
 
 test('importing again after a move makes no twin', async ({ call, host, folder }) => {

@@ -1,8 +1,10 @@
 import type { Selectable } from 'kysely';
 import { AppError } from '../../base/errors.ts';
+import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import type { BrainTables } from '../store/tables.ts';
-import type { DocPath } from './path.ts';
+import { couldMean } from '../text/fold.ts';
+import { type DocPath, foldedPath, inSubtree, parsePath } from './path.ts';
 
 export type DocRow = Selectable<BrainTables['docs']>;
 
@@ -11,14 +13,34 @@ export const docsIn = (store: Store, domain: string) => store.select('docs').whe
 export const docAt = (store: Store, domain: string, { key }: DocPath): Promise<DocRow | undefined> =>
   docsIn(store, domain).selectAll().where('path_key', '=', key).executeTakeFirst();
 
-/** The doc that was once at this path. */
-export const movedDoc = (store: Store, domain: string, { key }: DocPath): Promise<DocRow | undefined> =>
+/**
+ * For reading: the path itself if any doc is at or below it, or else the only stored spelling that it could mean.
+ * Whatever changes a doc takes the path as it is written.
+ */
+export async function spelledAsStored(store: Store, domain: string, path: DocPath): Promise<DocPath> {
+  const docs = store
+    .select('docs')
+    .select('path')
+    .$if(domain !== ALL_DOMAINS, (query) => query.where('domain', '=', domain));
+  if (await docs.where(inSubtree(path)).limit(1).executeTakeFirst()) return path;
+  const asked = path.text.split('.');
+  const fitting = (await docs.execute())
+    .map((doc) => doc.path.split('.').slice(0, asked.length))
+    .filter((names) => asked.every((name, at) => couldMean(name, names[at] ?? '')))
+    .map((names) => parsePath(names.join('.')));
+  const [first] = fitting;
+  return first && fitting.every(({ key }) => key === first.key) ? first : path;
+}
+
+/** The doc that was once at this path. Schema 1 recorded moves without their accents. */
+export const movedDoc = (store: Store, domain: string, { key, text }: DocPath): Promise<DocRow | undefined> =>
   store
     .select('doc_moves')
     .innerJoin('docs', 'docs.seq', 'doc_seq')
     .selectAll('docs')
     .where('doc_moves.domain', '=', domain)
-    .where('doc_moves.path_key', '=', key)
+    .where('doc_moves.path_key', 'in', [key, foldedPath(text)])
+    .orderBy((order) => order('doc_moves.path_key', '=', key), 'desc')
     .executeTakeFirst();
 
 /** Someone who still uses a doc's old path is told where it went, and so makes no twin. */
@@ -42,7 +64,9 @@ export async function docNotFound(store: Store, domain: string, path: DocPath): 
 }
 
 export const findDoc = async (store: Store, domain: string, path: DocPath): Promise<DocRow> =>
-  (await docAt(store, domain, path)) ?? docNotFound(store, domain, path);
+  (await docAt(store, domain, path)) ??
+  (await docAt(store, domain, await spelledAsStored(store, domain, path))) ??
+  docNotFound(store, domain, path);
 
 export const revisionsOf = (store: Store, { seq }: Pick<DocRow, 'seq'>) =>
   store.select('doc_revisions').where('doc_seq', '=', seq);

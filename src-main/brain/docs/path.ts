@@ -1,22 +1,28 @@
 import { type RawBuilder, sql } from 'kysely';
 import { AppError } from '../../base/errors.ts';
-import { nameKey } from '../text/fold.ts';
+import { identityOf, nameKey } from '../text/fold.ts';
 
 const MAX_DEPTH = 32;
 const MAX_PATH_LENGTH = 600;
 
-/** `text` is the path as it was written. Spellings that differ in case, accents or word breaks share one `key`. */
+/** `text` is the path as it was written. Spellings that differ only in case or word breaks share one `key`. */
 export type DocPath = { text: string; key: string };
+
+export const pathKey = (text: string): string => text.split('.').map(identityOf).join('.');
+
+/** Without accents, for finding. */
+export const foldedPath = (text: string): string => text.split('.').map(nameKey).join('.');
 
 export function parsePath(written: string): DocPath {
   const labels = written.split(/[./]/).map((label) => label.trim());
-  const key = labels.map(nameKey).join('.');
+  const text = labels.join('.');
+  const folded = foldedPath(text);
   const problem =
     (labels.includes('') && 'has an empty part') ||
     (labels.length > MAX_DEPTH && `is over ${MAX_DEPTH} parts deep`) ||
-    (key.length > MAX_PATH_LENGTH && `is over ${MAX_PATH_LENGTH} characters`) ||
-    (/[^\p{L}\p{N}\p{M} _.-]/u.test(labels.join('.')) && 'holds a character that a path cannot') ||
-    (key.split('.').length !== labels.length && 'holds a character that reads as a dot');
+    (folded.length > MAX_PATH_LENGTH && `is over ${MAX_PATH_LENGTH} characters`) ||
+    (/[^\p{L}\p{N}\p{M} _.-]/u.test(text) && 'holds a character that a path cannot') ||
+    (folded.split('.').length !== labels.length && 'holds a character that reads as a dot');
   if (problem) {
     throw new AppError(
       'doc.path-invalid',
@@ -24,7 +30,7 @@ export function parsePath(written: string): DocPath {
       'Join names with dots, as in eng.oncall.rota. A name may hold letters, digits, spaces, - and _.',
     );
   }
-  return { text: labels.join('.'), key };
+  return { text, key: pathKey(text) };
 }
 
 /** The doc at a path and all below it. "/" is the character after ".", so this is one range of the index. */

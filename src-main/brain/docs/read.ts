@@ -4,7 +4,7 @@ import { withoutNulls } from '../fields.ts';
 import { TEXT_PAGE_BUDGET } from '../memories/list.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
-import { findDoc, revisionsOf } from './find.ts';
+import { findDoc, revisionsOf, spelledAsStored } from './find.ts';
 import { type DocPath, inSubtree } from './path.ts';
 
 const PAGE_SIZE = 200;
@@ -18,6 +18,7 @@ export type DocText = {
   latest_revision: number;
   /** The latest ones, newest first. Any earlier number can be read too. */
   revisions: { revision: number; created_at: string; created_by?: string; client: string }[];
+  revisions_omitted?: number;
   next_cursor?: string;
 };
 
@@ -53,6 +54,7 @@ export async function readDoc(
   return {
     ...withoutNulls({ path: doc.path, title: text.title, content, revision: wanted, latest_revision: doc.revision }),
     revisions: revisions.map(withoutNulls),
+    ...(doc.revision > revisions.length && { revisions_omitted: doc.revision - revisions.length }),
     ...(end < text.content.length && { next_cursor: String(end) }),
   };
 }
@@ -64,7 +66,7 @@ export async function listDocs(
   offset = 0,
 ): Promise<DocPage> {
   const all = store.select('docs').$if(domain !== ALL_DOMAINS, (query) => query.where('domain', '=', domain));
-  const rows = await (prefix ? all.where(inSubtree(prefix)) : all)
+  const rows = await (prefix ? all.where(inSubtree(await spelledAsStored(store, domain, prefix))) : all)
     .select(['path', 'domain', 'title', 'revision', 'updated_at'])
     .orderBy('domain')
     .orderBy('path_key')

@@ -1,38 +1,37 @@
 import { type RawBuilder, sql } from 'kysely';
 import { nameKey } from '../text/fold.ts';
 import { termsOf } from '../text/terms.ts';
+import { holdsText, tagKeys, withoutOtherAccents } from './labels.ts';
 
 export type MemoryFilter = {
   tags?: string[];
   tier?: number;
   author?: string;
   client?: string;
+  /** When it happened, or else when it was stored. */
   since?: string;
   until?: string;
+  stored_since?: string;
+  stored_until?: string;
 };
 
 export const memoryDate = sql<string>`coalesce(memories.occurred_at, memories.created_at)`;
 
-export const tagKeys = (tags: string[]): string => (tags.length > 0 ? `\n${tags.map(nameKey).join('\n')}\n` : '');
-
 /** A condition on a `memories` row, or undefined if the filter lets everything through. */
-export function memoryCondition({
-  tags = [],
-  tier,
-  author,
-  client,
-  since,
-  until,
-}: MemoryFilter): RawBuilder<boolean> | undefined {
+export function memoryCondition(filter: MemoryFilter): RawBuilder<boolean> | undefined {
+  const { tags = [], tier, author, client, since, until, stored_since, stored_until } = filter;
   const conditions = [
     ...tags
       .filter(Boolean)
-      .map((tag) => sql`memories.tag_keys like ${`%${tagKeys([tag]).replace(/[%_!]/g, '!$&')}%`} escape '!'`),
+      .flatMap((tag) => [holdsText('memories.tag_keys', tagKeys([tag])), withoutOtherAccents('tag', tag)]),
     tier !== undefined && sql`memories.tier = ${tier}`,
     author && sql`memories.author_key = ${nameKey(author)}`,
+    author && withoutOtherAccents('author', author),
     client && sql`memories.client = ${client}`,
     since && sql`${memoryDate} >= ${since}`,
     until && sql`${memoryDate} <= ${until}`,
+    stored_since && sql`memories.created_at >= ${stored_since}`,
+    stored_until && sql`memories.created_at <= ${stored_until}`,
   ].filter(Boolean);
   return conditions.length > 0 ? sql<boolean>`(${sql.join(conditions, sql` and `)})` : undefined;
 }

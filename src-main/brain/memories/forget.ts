@@ -1,27 +1,125 @@
+import { textWithinBudget, withinBudget } from '../../base/budget.ts';
+import { counted } from '../../base/counted.ts';
+import { AppError } from '../../base/errors.ts';
+import { twinsOf } from '../graph/end.ts';
+import { eraseFacts } from '../graph/erase.ts';
 import { eraseChunks } from '../store/chunks.ts';
 import type { Erasure } from '../store/database.ts';
-import type { Store } from '../store/store.ts';
-import { leaveChain } from './links.ts';
-import { memoryNotFound } from './memory.ts';
+import { inBatches, type Store } from '../store/store.ts';
+import { earlierVersions, leaveChain } from './corrections.ts';
+import { shortColumns } from './memory.ts';
 
-export type Forgotten = { forgotten: number; not_found?: string[]; erasure: Erasure };
+const NAMED_CONTENT_BUDGET = 200;
+const NAMED_BUDGET = 12_000;
 
-async function deleteMemories(store: Store, ids: string[]): Promise<string[]> {
-  const rows = await store.select('memories').select(['seq', 'id', 'domain']).where('id', 'in', ids).execute();
-  if (rows.length === 0) return [];
-  const seqs = rows.map(({ seq }) => seq);
-  for (const seq of seqs) await leaveChain(store, seq);
-  const facts = await store.delete('facts').where('memory_seq', 'in', seqs).returning(['seq', 'domain']).execute();
-  await eraseChunks(store, 'fact', facts);
-  await eraseChunks(store, 'memory', rows);
-  await store.delete('memories').where('seq', 'in', seqs).execute();
-  return rows.map(({ id }) => id);
+/** What becomes of the earlier versions of a forgotten correction. Without a choice, they stay superseded. */
+export type Earlier = 'erase' | 'restore';
+
+type Version = { id: string; content: string; superseded: boolean };
+
+export type Forgotten = {
+  /** Memories, erased earlier versions among them, and facts that were named by id. */
+  forgotten: number;
+  not_found?: string[];
+  /** The earlier versions that are still stored, newest first. */
+  earlier?: Version[];
+  earlier_omitted?: number;
+  /** Facts that hold again, because what had replaced them is gone. */
+  facts_restored?: number;
+  erasure: Erasure;
+  note?: string;
+};
+
+/** Row numbers, which mean the same in a backup, where the links and twins that led to them may be missing. */
+type Plan = { memories: number[]; facts: number[]; earlier: number[]; named: string[]; count: number; sources: number };
+
+async function planFor(store: Store, ids: string[], choice?: Earlier): Promise<Plan> {
+  const memories = await store.select('memories').select(['seq', 'id']).where('id', 'in', ids).execute();
+  const [seqs, named] = [memories.map(({ seq }) => seq), memories.map(({ id }) => id)];
+  const facts = new Map<number, number | null>();
+  for (const id of ids.filter((id) => !named.includes(id))) {
+    const twins = await twinsOf(store, id);
+    if (!twins) continue;
+    named.push(id);
+    for (const row of await store.select('facts').select(['seq', 'memory_seq']).where(twins).execute())
+      facts.set(row.seq, row.memory_seq);
+  }
+  if (named.length === 0) {
+    const fix = 'Find the id with brain_recall, brain_list or brain_kg_timeline.';
+    throw new AppError('memory.not-found', `No memory or fact has the id ${ids[0]}.`, fix);
+  }
+  const earlier = await earlierVersions(store, seqs);
+  const erased = choice === 'erase' ? earlier.splice(0) : [];
+  const sources = new Set([...facts.values()].filter((seq) => seq !== null && !seqs.includes(seq))).size;
+  const count = named.length + erased.length;
+  return { memories: [...seqs, ...erased], facts: [...facts.keys()], earlier, named, count, sources };
 }
 
-/** Deletes memories with their links and facts, and erases their text from the files. */
-export async function forget(store: Store, ids: string[]): Promise<Forgotten> {
-  const { value: deleted, erasure } = await store.erase((store) => deleteMemories(store, ids));
-  if (deleted.length === 0) throw memoryNotFound(ids[0] ?? '');
-  const missing = ids.filter((id) => !deleted.includes(id));
-  return { forgotten: deleted.length, ...(missing.length > 0 && { not_found: missing }), erasure };
+/** Returns how many facts hold again. */
+async function deletePlanned(store: Store, plan: Plan, choice?: Earlier): Promise<number> {
+  const facts = new Set(plan.facts);
+  const memories: { seq: number; domain: string }[] = [];
+  for (const batch of inBatches(plan.memories)) {
+    memories.push(...(await store.select('memories').select(['seq', 'domain']).where('seq', 'in', batch).execute()));
+    for (const { seq } of await store.select('facts').select('seq').where('memory_seq', 'in', batch).execute())
+      facts.add(seq);
+  }
+  for (const { seq } of memories) await leaveChain(store, seq, { restore: choice === 'restore' });
+  const restored = await eraseFacts(store, [...facts]);
+  await eraseChunks(store, 'memory', memories);
+  for (const batch of inBatches(plan.memories)) await store.delete('memories').where('seq', 'in', batch).execute();
+  return restored;
+}
+
+async function versionsNamed(store: Store, seqs: number[]): Promise<Version[]> {
+  const [newest] = inBatches(seqs, 200);
+  if (!newest) return [];
+  const rows = await store
+    .select('memories')
+    .select(shortColumns(NAMED_CONTENT_BUDGET))
+    .where('seq', 'in', newest)
+    .orderBy('seq', 'desc')
+    .execute();
+  const versions = rows.map(({ id, content, superseded }) => ({
+    id,
+    content: textWithinBudget(content, NAMED_CONTENT_BUDGET),
+    superseded: superseded === 1,
+  }));
+  return withinBudget(versions, NAMED_BUDGET);
+}
+
+function noteOn({ sources }: Plan, earlier: Version[], erasure: Erasure): string {
+  return [
+    earlier.some(({ superseded }) => !superseded)
+      ? 'An earlier version is current again.'
+      : earlier.length > 0 &&
+        'Earlier versions are still stored, superseded; brain_traverse reaches them all. Forget their ids to erase them, or remember one again to restore it.',
+    sources > 0 && `The text of ${counted(sources, 'memory', 'memories')} that stated the fact is still stored.`,
+    erasure === 'pending' && 'It has left all results. Wiping it from the files finishes by itself.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Deletes memories with their links and facts, and facts by their own ids, and erases their text from the files. */
+export async function forget(store: Store, given: string[], choice?: Earlier): Promise<Forgotten> {
+  const ids = [...new Set(given)];
+  let planned: Plan | undefined;
+  const { value, erasure } = await store.erase(async (store) => {
+    planned ??= await planFor(store, ids, choice);
+    return { plan: planned, restored: await deletePlanned(store, planned, choice) };
+  });
+  const { plan, restored } = value;
+  const missing = ids.filter((id) => !plan.named.includes(id));
+  const earlier = await versionsNamed(store, plan.earlier);
+  const note = noteOn(plan, earlier, erasure);
+  return {
+    forgotten: plan.count,
+    ...(missing.length > 0 && { not_found: missing }),
+    ...(earlier.length > 0 && { earlier }),
+    ...(earlier.length < plan.earlier.length && { earlier_omitted: plan.earlier.length - earlier.length }),
+    ...(restored > 0 && { facts_restored: restored }),
+    erasure,
+    ...(note && { note }),
+  };
 }

@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { jsonBytes, textWithinBudget, withinBudget } from '../../base/budget.ts';
 import { AppError } from '../../base/errors.ts';
+import { factNotFound, twinsOf } from '../graph/end.ts';
+import { type Fact, factsOfMemory } from '../graph/read.ts';
 import { ALL_DOMAINS, spacesOf } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import { type MemoryFilter, memoryCondition } from './filter.ts';
@@ -8,12 +10,16 @@ import { findMemory, type Memory, shortColumns, toMemory, toShortMemory } from '
 
 const LISTED_CONTENT_BUDGET = 16_000;
 export const TEXT_PAGE_BUDGET = 28_000;
+const FACTS_BUDGET = 9_000;
 const MIN_TEXT_PAGE = 4_000;
 const WAKE_UP_CONTENT_BUDGET = 4_000;
 const WAKE_UP_BUDGET = 16_000;
 const MAX_WAKE_UP_ROWS = 100;
 
 export type MemoryPage = { memories: Memory[]; total: number; next_cursor?: string };
+
+/** `facts` are those that the memory states. They come with its first page. */
+export type WholeMemory = MemoryPage & { facts?: Fact[]; facts_omitted?: number; note?: string };
 
 const inDomain = (store: Store, domain: string) =>
   store.select('memories').$if(domain !== ALL_DOMAINS, (query) => query.where('domain', '=', domain));
@@ -41,33 +47,52 @@ async function firstSeqAfter(store: Store, cursor: string): Promise<number> {
   );
 }
 
+/** The memories that state a fact, in any domain. */
+async function stating(store: Store, factId: string): Promise<ReturnType<typeof inDomain>> {
+  const twins = await twinsOf(store, factId.toLowerCase());
+  if (!twins) throw factNotFound();
+  return inDomain(store, ALL_DOMAINS).where('seq', 'in', store.select('facts').select('memory_seq').where(twins));
+}
+
 /** Newest first. */
 export async function listMemories(
   store: Store,
   domain: string,
-  { limit, cursor, ...filter }: MemoryFilter & { limit: number; cursor?: string },
+  { limit, cursor, fact_id, ...filter }: MemoryFilter & { limit: number; cursor?: string; fact_id?: string },
 ): Promise<MemoryPage> {
   const condition = memoryCondition(filter);
-  const matching = condition ? inDomain(store, domain).where(condition) : inDomain(store, domain);
+  const all = fact_id ? await stating(store, fact_id) : inDomain(store, domain);
+  const matching = condition ? all.where(condition) : all;
   const rows = await (cursor ? matching.where('seq', '<=', await firstSeqAfter(store, cursor)) : matching)
     .select(shortColumns(LISTED_CONTENT_BUDGET))
     .orderBy('seq', 'desc')
     .limit(limit + 1)
     .execute();
   const memories = withinBudget(rows.slice(0, limit).map((row) => toShortMemory(row, LISTED_CONTENT_BUDGET)));
-  const total = await (condition ? count(matching) : memoryCount(store, domain));
+  const total = await (condition || fact_id ? count(matching) : memoryCount(store, domain));
   const next = rows[memories.length];
   return { memories, total, ...(next && { next_cursor: `${memories.at(-1)?.id}~${next.id}` }) };
 }
 
 /** One memory's text from `offset`, in as many pages as it takes. */
-export async function readMemory(store: Store, id: string, offset = 0): Promise<MemoryPage> {
+export async function readMemory(store: Store, id: string, offset = 0): Promise<WholeMemory> {
   const row = await findMemory(store, id);
   const room = TEXT_PAGE_BUDGET - jsonBytes(toMemory({ ...row, content: '' }));
   const content = textWithinBudget(row.content.slice(offset), Math.max(room, MIN_TEXT_PAGE));
   const end = offset + content.length;
   const memory: Memory = { ...toMemory(row), content, ...(content.length < row.content.length && { truncated: true }) };
-  return { memories: [memory], total: 1, ...(end < row.content.length && { next_cursor: String(end) }) };
+  const stated = offset === 0 ? await factsOfMemory(store, row.seq) : [];
+  const facts = withinBudget(stated, FACTS_BUDGET + TEXT_PAGE_BUDGET - jsonBytes(memory));
+  return {
+    memories: [memory],
+    total: 1,
+    ...(facts.length > 0 && { facts }),
+    ...(facts.length < stated.length && {
+      facts_omitted: stated.length - facts.length,
+      note: 'brain_kg_timeline has all facts of an entity.',
+    }),
+    ...(end < row.content.length && { next_cursor: String(end) }),
+  };
 }
 
 /** Identity, then what is critical, newest first. `omitted` counts every other memory of the domain. */

@@ -7,7 +7,7 @@ import type { BrainTables } from '../store/tables.ts';
 
 export type MemoryRow = Selectable<BrainTables['memories']>;
 
-type ShownRow = Omit<MemoryRow, 'company' | 'hash' | 'author_key' | 'tag_keys'>;
+type ShownRow = Omit<MemoryRow, 'company' | 'hash' | 'author_key' | 'tag_keys' | 'accented' | 'retired_at'>;
 
 export type Memory = {
   id: string;

@@ -1,21 +1,23 @@
 import { hash, randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
-import type { MemoryInput, Provenance } from '../fields.ts';
-import { addFact, checkTriple } from '../graph/write.ts';
+import { AppError } from '../../base/errors.ts';
+import { MAX_TAGS, type MemoryInput, type Provenance } from '../fields.ts';
+import { factsOfMemory } from '../graph/read.ts';
+import { addFact, carryFacts, checkTriple } from '../graph/write.ts';
 import { addChunks, type Indexable, replaceChunks } from '../store/chunks.ts';
 import type { NewRow, Store } from '../store/store.ts';
 import { refuseCredentials } from '../text/credentials.ts';
 import { nameKey } from '../text/fold.ts';
-import { tagKeys } from './filter.ts';
-import { isSuperseded, supersede } from './links.ts';
-import { findMemory } from './memory.ts';
+import { isSuperseded, refuseIfCorrected, retire, supersede } from './corrections.ts';
+import { accentedLabels, distinctTags, tagKeys } from './labels.ts';
+import { findMemory, type MemoryRow } from './memory.ts';
 
 const DEFAULT_TIER = 2;
 
-/** `id` is given only by an import, which keeps ids. */
-export type NewMemory = MemoryInput & Provenance & { id?: string };
+/** `id` and `retired_at` are given only by an import. */
+export type NewMemory = MemoryInput & Provenance & { id?: string; retired_at?: string };
 
-export type Remembered = { id: string; created: boolean; superseded?: true };
+export type Remembered = { id: string; created: boolean; superseded?: true; facts_ended?: number; note?: string };
 
 /** `differs` when the given id belongs to a memory with other text. */
 export type Stored = { seq: number; id: string; created: boolean; differs?: boolean };
@@ -26,10 +28,11 @@ function newId(): string {
   return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
 }
 
-function distinctTags(tags: string[]): string[] {
-  const keys = tags.map(nameKey);
-  return tags.filter((tag, at) => tag && keys.indexOf(keys[at] ?? '') === at);
-}
+const labelColumns = (author: string | null, tags: string[]) => ({
+  tags: JSON.stringify(tags),
+  tag_keys: tagKeys(tags),
+  accented: accentedLabels(author, tags),
+});
 
 function toRow(domain: string, memory: NewMemory): NewRow<'memories'> {
   const { content, author = null, source = null, occurred_at = null, created_at, created_by, client } = memory;
@@ -46,10 +49,10 @@ function toRow(domain: string, memory: NewMemory): NewRow<'memories'> {
     client,
     hash: hash('sha256', JSON.stringify([content, author, source, occurred_at]), 'base64url').slice(0, 27),
     tier: memory.tier ?? DEFAULT_TIER,
-    superseded: 0,
+    superseded: memory.retired_at ? 1 : 0,
+    retired_at: memory.retired_at ?? null,
     author_key: author && nameKey(author),
-    tags: JSON.stringify(tags),
-    tag_keys: tagKeys(tags),
+    ...labelColumns(author, tags),
     metadata: memory.metadata ? JSON.stringify(memory.metadata) : null,
   };
 }
@@ -100,13 +103,18 @@ async function earlierCopy(store: Store, { id, hash, domain }: NewRow<'memories'
 
 /** A repeat may bring new tags, metadata or a tier, which the caller expects to be kept. */
 async function mergeRepeat(store: Store, id: string, { tags = [], tier, metadata }: MemoryInput): Promise<void> {
-  if (tags.length === 0 && tier === undefined && !metadata) return;
   const row = await findMemory(store, id);
-  const allTags = distinctTags([...JSON.parse(row.tags), ...tags]).slice(0, 50);
+  // Its correction was forgotten, so saying it again is the way to bring it back.
+  if (row.retired_at) await retire(store, [row.seq], null);
+  if (tags.length === 0 && tier === undefined && !metadata) return;
+  const allTags = distinctTags([...JSON.parse(row.tags), ...tags]);
+  if (allTags.length > MAX_TAGS) {
+    const message = `This memory is stored already, and the new tags would give it over ${MAX_TAGS}. Nothing was changed.`;
+    throw new AppError('memory.too-many-tags', message, 'Name fewer tags.');
+  }
   const changes = {
     tier: tier ?? row.tier,
-    tags: JSON.stringify(allTags),
-    tag_keys: tagKeys(allTags),
+    ...labelColumns(row.author, allTags),
     metadata: metadata ? JSON.stringify(metadata) : row.metadata,
   };
   await store.update('memories').set(changes).where('seq', '=', row.seq).execute();
@@ -114,29 +122,50 @@ async function mergeRepeat(store: Store, id: string, { tags = [], tier, metadata
   await replaceChunks(store, row.domain, 'memory', indexable(row.seq, { ...row, ...changes }));
 }
 
-/** Records what a stored memory corrects and the facts that it states. */
-export async function attachToMemory(store: Store, domain: string, seq: number, memory: NewMemory): Promise<void> {
-  const { supersedes, triples = [], created_at, created_by, client, occurred_at } = memory;
-  if (supersedes) await supersede(store, seq, (await findMemory(store, supersedes)).seq, created_by);
+/** Records what a stored memory corrects and the facts that it states. Returns how many of its triples were new. */
+export async function attachToMemory(store: Store, domain: string, seq: number, memory: NewMemory): Promise<number> {
+  const { supersedes, keep_facts, triples = [], created_at, created_by, client, occurred_at: stated_at } = memory;
+  const corrected = supersedes ? await findMemory(store, supersedes) : undefined;
+  if (corrected) await supersede(store, seq, corrected.seq, created_by);
+  // First, so that a triple of its own can replace or end one that it keeps.
+  if (corrected && keep_facts) await carryFacts(store, corrected.seq, seq);
+  let added = 0;
   for (const triple of triples) {
-    await addFact(store, domain, {
-      ...triple,
-      created_at,
-      created_by,
-      client,
-      memory_seq: seq,
-      stated_at: occurred_at,
-    });
+    const fact = { ...triple, created_at, created_by, client, memory_seq: seq, stated_at };
+    if ((await addFact(store, domain, fact)).created) added++;
   }
+  return added;
+}
+
+/** A correction that gives no facts of its own may only have mended a typo, so the caller hears what it cost. */
+async function factsAtStake(
+  store: Store,
+  corrected: MemoryRow | undefined,
+  { keep_facts, triples }: NewMemory,
+): Promise<number> {
+  if (!corrected || keep_facts !== undefined || triples) return 0;
+  return (await factsOfMemory(store, corrected.seq)).filter(({ current }) => current).length;
 }
 
 export function remember(store: Store, domain: string, memory: NewMemory): Promise<Remembered> {
   checkMemory(memory);
   return store.write(async (store) => {
-    const [{ seq, id, created }] = (await insertMemories(store, domain, [memory])) as [Stored];
+    const corrected = memory.supersedes ? await findMemory(store, memory.supersedes) : undefined;
+    const tier = memory.tier ?? corrected?.tier;
+    const [{ seq, id, created }] = (await insertMemories(store, domain, [{ ...memory, tier }])) as [Stored];
+    if (corrected) await refuseIfCorrected(store, seq, corrected.seq);
     if (!created) await mergeRepeat(store, id, memory);
+    const ended = corrected?.seq === seq ? 0 : await factsAtStake(store, corrected, memory);
     await attachToMemory(store, domain, seq, memory);
-    return !created && (await isSuperseded(store, seq)) ? { id, created, superseded: true } : { id, created };
+    return {
+      id,
+      created,
+      ...(!created && (await isSuperseded(store, seq)) && { superseded: true }),
+      ...(ended > 0 && {
+        facts_ended: ended,
+        note: 'If the old facts still hold, repeat this call with keep_facts: true.',
+      }),
+    };
   });
 }
 

@@ -16,6 +16,7 @@ export type Neighbourhood = {
   links: Link[];
   total: number;
   links_omitted?: number;
+  note?: string;
   next_cursor?: string;
 };
 
@@ -82,11 +83,19 @@ export async function traverse(store: Store, walk: Walk): Promise<Neighbourhood>
   const links = page.flatMap((entry) => entry.links);
   const linkCount = rows.slice(0, page.length).reduce((sum, { seq }) => sum + (linksOf.get(seq)?.length ?? 0), 0);
   const end = walk.offset + page.length;
+  const note = [
+    order.length >= MAX_REACHED &&
+      `The walk stopped at ${MAX_REACHED} memories. Go on from one of the last, or name a relation.`,
+    links.length < linkCount && 'For all links of a memory, traverse from it with depth 1.',
+  ]
+    .filter(Boolean)
+    .join(' ');
   return {
     memories: page.map(({ memory }) => memory),
     links,
     total: order.length,
     ...(links.length < linkCount && { links_omitted: linkCount - links.length }),
+    ...(note && { note }),
     ...(end < order.length && { next_cursor: String(end) }),
   };
 }

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, isDamage, messageOf, rethrowDamageAs } from '../../base/errors.ts';
 import type { Log } from '../../base/log.ts';
@@ -6,16 +6,14 @@ import { isBusy, openSqliteFile, tryLock } from '../../base/sqlite.ts';
 import { IdleWorker } from '../../base/worker.ts';
 import type { BackupJobs } from './backup.worker.ts';
 import { DamageWatch } from './damage-watch.ts';
-import type { BrainDatabase, Db } from './database.ts';
+import type { BrainDatabase } from './database.ts';
 import { holdingExit } from './exit-gate.ts';
-import { openSqliteBrain } from './sqlite.ts';
+import { Eraser } from './sqlite-erasure.ts';
 
 const DAY_MS = 86_400_000;
 const DELAY_AFTER_WRITE_MS = 10_000;
 const RETRY_AFTER_FAILURE_MS = 3_600_000;
 const LOCK_WAIT_MS = 50_000;
-/** Writes wait for a rewrite, so a larger brain has one only with its daily backup. */
-const QUICK_REWRITE_BYTES = 32_000_000;
 const DATABASE_SUFFIXES = ['', '-wal', '-shm'];
 
 /** One copy of the local brain, renewed after the first write of each day. Forgetting reaches into it too. */
@@ -23,8 +21,7 @@ export class DailyBackup {
   readonly path: string;
   readonly damage: DamageWatch;
   readonly #draft: string;
-  /** Exists from an erasure until the rewrite that follows it, which may fall to another process. */
-  readonly #erasedMark: string;
+  readonly #eraser: Eraser;
   readonly #worker = new IdleWorker<BackupJobs>('backup', 1_000);
   #timer: NodeJS.Timeout | undefined;
   #jobs: Promise<unknown> = Promise.resolve();
@@ -37,7 +34,13 @@ export class DailyBackup {
     this.path = brainPath.replace(/\.db$/, '.backup.db');
     this.damage = new DamageWatch(brainPath, async () => (this.#closed ? undefined : this.verifyBrain()));
     this.#draft = `${this.path}.new`;
-    this.#erasedMark = `${brainPath}.erased`;
+    this.#eraser = new Eraser({
+      brainPath,
+      backupPath: this.path,
+      log,
+      locked: (work) => this.#locked(work),
+      inWorker: (job, path) => this.#inWorker(job, path),
+    });
   }
 
   get madeAt(): Date | undefined {
@@ -46,36 +49,29 @@ export class DailyBackup {
 
   /** The same database, with writes that keep the backup fresh and erasures that reach it. */
   watch(database: BrainDatabase): BrainDatabase {
+    this.#eraser.finishSoon();
     return {
       ...database,
       write: (company, work) => {
         this.#renewSoon();
         return database.write(company, work);
       },
-      erase: (company, work) =>
-        this.#locked(() =>
-          database.erase(company, async (transaction) => {
-            const value = await work(transaction);
-            writeFileSync(this.#erasedMark, '', { mode: 0o600 });
-            this.#renewSoon();
-            // Before the brain's own commit, so that a crash cannot leave the text in the backup alone.
-            await this.#eraseFromBackup(company, work);
-            return value;
-          }),
-        ),
+      erase: (company, work) => {
+        this.#renewSoon();
+        return this.#eraser.erase(database, company, work);
+      },
+      isErasing: () => this.#eraser.pending,
     };
   }
 
   async renewIfDue(): Promise<void> {
     const isDue = (): boolean => Date.now() - (this.madeAt?.getTime() ?? 0) > DAY_MS;
-    if (!isDue() && !existsSync(this.#erasedMark)) return;
-    await this.#locked(async () => {
-      const wasDue = isDue();
-      if (wasDue && !this.#closed)
-        await this.#inWorker('copy', { from: this.brainPath, to: this.path, draft: this.#draft });
-      if (existsSync(this.#erasedMark) && (wasDue || statSync(this.brainPath).size <= QUICK_REWRITE_BYTES))
-        await this.#rewrite(wasDue ? [this.brainPath] : [this.brainPath, this.path]);
-    });
+    if (isDue())
+      await this.#locked(async () => {
+        if (isDue() && !this.#closed)
+          await this.#inWorker('copy', { from: this.brainPath, to: this.path, draft: this.#draft });
+      });
+    await this.#eraser.finish();
   }
 
   /** Reads every page of the brain, and throws if any is damaged. */
@@ -113,6 +109,7 @@ export class DailyBackup {
   async close(): Promise<void> {
     this.#closed = true;
     clearTimeout(this.#timer);
+    await this.#eraser.close();
     // Ending a thread that is inside the SQLite addon aborts the whole process.
     await this.#jobs;
     await this.#worker.release();
@@ -122,17 +119,6 @@ export class DailyBackup {
     const running = holdingExit((gate) => this.#worker.run(job, { gate, input } as never));
     this.#jobs = Promise.allSettled([this.#jobs, running]).then(() => {});
     return running;
-  }
-
-  /** When SQLite moves a row to another page, it may leave a copy in the old one's free space, which no delete reaches. */
-  async #rewrite(paths: string[]): Promise<void> {
-    const { madeAt } = this;
-    for (const path of paths) {
-      if (this.#closed) return;
-      await this.#inWorker('rewrite', path);
-    }
-    if (madeAt) utimesSync(this.path, madeAt, madeAt);
-    rmSync(this.#erasedMark, { force: true });
   }
 
   #renewSoon(): void {
@@ -148,21 +134,6 @@ export class DailyBackup {
       await sleep(RETRY_AFTER_FAILURE_MS, undefined, { ref: false });
     }
     this.#timer = undefined;
-  }
-
-  async #eraseFromBackup(company: string, work: (transaction: Db) => Promise<unknown>): Promise<void> {
-    rmSync(this.#draft, { force: true });
-    const { madeAt } = this;
-    if (!madeAt) return;
-    try {
-      const backup = await openSqliteBrain(this.path);
-      await backup.erase(company, work).finally(() => backup.close());
-      utimesSync(this.path, madeAt, madeAt);
-    } catch (error) {
-      // The text must go. The next write makes a new backup.
-      this.log('backup.dropped', { reason: messageOf(error) });
-      for (const suffix of DATABASE_SUFFIXES) rmSync(this.path + suffix, { force: true });
-    }
   }
 
   /** A copy that began before an erasure must not land after it. */

@@ -1,12 +1,16 @@
 import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
+import { AppError } from '../../base/errors.ts';
 import { openSqliteFile, verifyDatabase } from '../../base/sqlite.ts';
 import { serveJobs } from '../../base/worker.ts';
+import type { IndexEntry } from './database.ts';
 import { passGate } from './exit-gate.ts';
+import { tokensOf } from './sqlite-keywords.ts';
 
 const CHECKPOINT_TRIES = 100;
-const CHECKPOINT_PAUSE_MS = 50;
+const PAUSE_MS = 10;
+const CHUNKS_PER_READ = 1_000;
 
 function withFile(path: string, work: (file: DatabaseSync) => void): void {
   const file = openSqliteFile(path);
@@ -21,16 +25,47 @@ function withFile(path: string, work: (file: DatabaseSync) => void): void {
 
 const verify = (path: string): void => withFile(path, verifyDatabase);
 
-const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, CHECKPOINT_PAUSE_MS);
+const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
 
-/** The log then holds the whole file. Emptying it is tried between pauses, since waiting in SQLite holds up every write. */
+/** FTS5 documents no way to take every trace of one word out, but an index that is emptied and filled again has none. */
+function rebuildKeywords(file: DatabaseSync): void {
+  const read = file.prepare(`select id, space, terms from chunks where id > ? order by id limit ${CHUNKS_PER_READ}`);
+  const add = file.prepare('insert into chunk_index (rowid, terms) values (cast(? as integer), ?)');
+  const chunksAfter = (id: number) => read.all(id) as IndexEntry[];
+  file.exec('begin immediate');
+  try {
+    file.exec("insert into chunk_index (chunk_index) values ('delete-all')");
+    for (let chunks = chunksAfter(0); chunks.length > 0; chunks = chunksAfter(chunks.at(-1)?.id ?? 0))
+      for (const chunk of chunks) add.run(chunk.id, tokensOf(chunk));
+    file.exec('commit');
+  } finally {
+    // On Node 20, closing frees no lock until the connection's statements are collected.
+    if (file.isTransaction) file.exec('rollback');
+  }
+}
+
+/** When SQLite moves a row to another page, it may leave a copy in the old one's free space, which no delete reaches. */
 function rewrite(path: string): void {
   withFile(path, (file) => {
     // The vacuum's working copy holds all the text, and is too large for memory, so it stays in the private folder.
-    file.exec(`pragma temp_store_directory = '${dirname(path).replaceAll("'", "''")}'`);
-    file.exec('pragma synchronous = full; vacuum; pragma busy_timeout = 0');
+    file.exec(`pragma temp_store_directory = '${dirname(path).replaceAll("'", "''")}'; pragma synchronous = full`);
+    rebuildKeywords(file);
+    // Writes that have been waiting get a turn.
+    pause();
+    file.exec('vacuum');
+  });
+}
+
+/** It is tried between pauses, since waiting for a reader inside SQLite holds up every write. */
+function emptyLog(path: string): void {
+  withFile(path, (file) => {
+    file.exec('pragma busy_timeout = 0');
     const checkpoint = file.prepare('pragma wal_checkpoint(truncate)');
-    for (let tries = 1; checkpoint.get()?.busy && tries < CHECKPOINT_TRIES; tries++) pause();
+    for (let tries = 1; checkpoint.get()?.busy; tries++) {
+      if (tries === CHECKPOINT_TRIES)
+        throw new AppError('database.busy', 'Another program is reading the brain.', 'Close it.');
+      pause();
+    }
   });
 }
 
@@ -55,6 +90,6 @@ const gated =
   ({ gate, input }: { gate: Int32Array; input: Input }): void =>
     passGate(gate, () => job(input));
 
-const jobs = { verify: gated(verify), copy: gated(copy), rewrite: gated(rewrite) };
+const jobs = { verify: gated(verify), copy: gated(copy), rewrite: gated(rewrite), emptyLog: gated(emptyLog) };
 export type BackupJobs = typeof jobs;
 serveJobs(jobs);

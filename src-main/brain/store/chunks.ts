@@ -53,7 +53,7 @@ function termCount(terms: string): number {
   return count;
 }
 
-export const totalTerms = (chunks: { terms: string }[]): number =>
+const totalTerms = (chunks: { terms: string }[]): number =>
   chunks.reduce((sum, { terms }) => sum + termCount(terms), 0);
 
 async function nextPosition(store: Store, space: number, thread: string): Promise<number> {
@@ -154,9 +154,7 @@ export async function eraseChunks(store: Store, kind: Kind, rows: { seq: number;
     for (const batch of inBatches(items, ITEMS_PER_DELETE))
       batches.push(await inSpace.where('item', 'in', batch).execute());
     const removed = batches.flat();
-    await keywords.remove(store.db, removed);
+    for (const batch of inBatches(removed.sort((a, b) => a.id - b.id))) await keywords.remove(store.db, batch);
     await tally(store, { domain, kind, items: 0, chunks: -removed.length, terms: -totalTerms(removed) });
-    // A doc's earlier revisions held other words too.
-    await keywords.eraseTraces?.(store.db, space, kind === 'doc' ? undefined : removed);
   }
 }

@@ -12,8 +12,6 @@ export type TermQuery = { spaces: number[]; terms: string[] };
 export type KeywordIndex = {
   add(db: Db, entries: IndexEntry[]): Promise<void>;
   remove(db: Db, entries: IndexEntry[]): Promise<void>;
-  /** After `remove`, erases what the index still keeps of these entries' words, or of all that have left the space. */
-  eraseTraces?(db: Db, space: number, entries?: IndexEntry[]): Promise<void>;
   /**
    * For each query, the ids of matching chunks, highest first, at most `limit` of them.
    * `only` is a condition on a `chunks` row, and applies before the limit.
@@ -49,7 +47,7 @@ export type VectorSearch = {
 };
 
 /**
- * `pending` while another process's reading keeps deleted text in the files. PostgreSQL overwrites deleted rows in its
+ * `pending` until deleted text has been wiped from SQLite's files. PostgreSQL overwrites deleted rows in its
  * own time, which is `left-to-database`.
  */
 export type Erasure = 'done' | 'pending' | 'left-to-database';
@@ -66,5 +64,7 @@ export type BrainDatabase = {
   write<Value>(company: string, work: (transaction: Db) => Promise<Value>): Promise<Value>;
   /** A write whose deleted text must also leave the files. `work` is run again on any backup. */
   erase<Value>(company: string, work: (transaction: Db) => Promise<Value>): Promise<{ value: Value; erasure: Erasure }>;
+  /** True while an erasure is `pending`. */
+  isErasing?(): boolean;
   close(): Promise<void>;
 };

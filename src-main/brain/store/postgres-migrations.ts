@@ -101,4 +101,26 @@ export const postgresMigrations = [
      primary key (company, domain, path_key)
    );
    create index doc_moves_by_doc on doc_moves (doc_seq);`,
+
+  `alter table memories add retired_at plain, add accented plain not null default '';
+   alter table facts add triple_key plain not null default '', add place plain not null default '',
+     add replaces_from plain, add ended_by plain, add valid_to_before plain;
+   drop index facts_by_subject, facts_by_object;
+
+   -- Only replaces could end one value at the very instant at which another was stored and began.
+   update facts set ended_by = later.id from facts as later
+     where later.company = facts.company and later.domain = facts.domain and later.subject_key = facts.subject_key
+       and later.predicate_key = facts.predicate_key and later.object_key <> facts.object_key
+       and later.valid_from = facts.valid_to and later.created_at = facts.valid_to;
+   update facts set replaces_from = valid_from where id in (select ended_by from facts);
+   update facts set subject_key = left(subject_key, 100), predicate_key = left(predicate_key, 100), object_key = left(object_key, 100)
+     where length(subject_key || predicate_key || object_key) > 100;
+   create index facts_by_subject on facts (subject_key, company, place, seq);
+   create index facts_by_object on facts (object_key, company, place, seq);
+   create index facts_by_relation on facts (subject_key, predicate_key, company, replaces_from);
+   create index facts_by_triple on facts (triple_key, company, coalesce(valid_to, ''), place, seq);
+   create index facts_by_ender on facts (ended_by) where ended_by is not null;
+
+   create table to_rekey (company plain primary key);
+   insert into to_rekey select distinct company from spaces;`,
 ];

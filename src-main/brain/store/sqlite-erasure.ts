@@ -1,98 +1,126 @@
-import { type RawBuilder, sql } from 'kysely';
-import { totalTerms } from './chunks.ts';
-import type { Db, IndexEntry } from './database.ts';
-import { sqliteKeywords, token, tokensOf } from './sqlite-keywords.ts';
-import { inBatches } from './store.ts';
+// Deleting a row takes it out of every result, but its words stay in four places: the backup, the keyword index, the
+// free space of the file and the write-ahead log. So an erasure goes in two steps. First the rows are deleted from the
+// brain and its backup, and a mark is left beside the brain. Then a worker wipes each file: it builds the keyword index
+// anew from the passages that remain, writes the file anew with VACUUM, and empties the log. Only then is the mark
+// removed and the erasure `done`. A small brain is wiped before the reply. A large one, or one that another program is
+// reading, answers `pending` and is wiped soon after, by this process or by the next one that finds the mark.
 
-// Erasing a word in place costs about as much as copying a hundred into a new index.
-const COST_OF_ERASING_IN_PLACE = 100;
-const MIN_TERMS_FOR_REWRITE = 5_000;
+import { existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { expectedError, isDamage, messageOf } from '../../base/errors.ts';
+import type { Log } from '../../base/log.ts';
+import type { BrainDatabase, Db, Erasure } from './database.ts';
+import { openSqliteBrain } from './sqlite.ts';
 
-const MANY_TERMS = 1_000;
-const PAGES_PER_MERGE_STEP = 64;
-const CHUNKS_PER_REBUILD_STEP = 500;
-/** Each round adds a piece to the index, and 16 of them carry a merge up through its four newest levels. */
-const PARTIAL_MERGE_ROUNDS = 16;
+const QUICK_WIPE_BYTES = 16_000_000;
+/** Long enough for the next batch of a large erasure to share the wipe. */
+const WIPE_DELAY_MS = 2_000;
+const RETRY_AFTER_FAILURE_MS = 600_000;
+/** What the mark says once only the log is left. */
+const REWRITTEN = 'rewritten';
 
-const command = (db: Db, name: string, value: number): Promise<unknown> =>
-  sql`insert into chunk_index (chunk_index, rank) values (${name}, ${sql.lit(value)})`.execute(db);
+type Parts = {
+  brainPath: string;
+  backupPath: string;
+  log: Log;
+  /** Keeps backups and other erasures out, in every process. */
+  locked<Value>(work: () => Promise<Value>): Promise<Value>;
+  inWorker(job: 'rewrite' | 'emptyLog', path: string): Promise<void>;
+};
 
-async function numberOf(db: Db, value: RawBuilder<unknown>): Promise<number> {
-  return (await sql<{ value: number }>`select ${value} as value`.execute(db)).rows[0]?.value ?? 0;
-}
+export class Eraser {
+  readonly #mark: string;
+  #timer: NodeJS.Timeout | undefined;
+  #hasErased = false;
+  #closed = false;
 
-/** Row 10 lists the levels of the index, and ends in two zeros if the last has no piece. */
-const isLastLevelEmpty = async (db: Db): Promise<boolean> =>
-  (await numberOf(db, sql`(select substr(block, -2) = x'0000' from chunk_index_data where id = 10)`)) === 1;
-
-async function rebuild(db: Db): Promise<void> {
-  await sql`insert into chunk_index (chunk_index) values ('delete-all')`.execute(db);
-  const chunks = db.selectFrom('chunks').select(['id', 'space', 'terms']).orderBy('id').limit(CHUNKS_PER_REBUILD_STEP);
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const entries: IndexEntry[] = await chunks.where('id', '>', after).execute();
-    await sqliteKeywords.add(db, entries);
-    after = entries.at(-1)?.id;
+  constructor(private readonly parts: Parts) {
+    this.#mark = `${parts.brainPath}.erased`;
   }
-}
 
-/** Writes pieces of the index anew, which leaves out what was deleted. It goes in steps, so that pings are answered. */
-async function merge(db: Db, pieces: 'newest' | 'all'): Promise<void> {
-  // A piece is never merged alone, so a stand-in row makes another. No chunk has the id 0.
-  await sql`insert into chunk_index (rowid, terms) values (0, '0')`.execute(db);
-  await command(db, 'usermerge', 2);
-  if (pieces === 'all') await command(db, 'merge', -1);
-  for (let changes = 2; changes >= 2; ) {
-    const before = await numberOf(db, sql`total_changes()`);
-    await command(db, 'merge', PAGES_PER_MERGE_STEP);
-    changes = (await numberOf(db, sql`total_changes()`)) - before;
+  get pending(): boolean {
+    return existsSync(this.#mark);
   }
-  // Only a merge into the last level drops deleted words, and a small index, all on one level, may never get there.
-  if (pieces === 'all' && (await isLastLevelEmpty(db))) return rebuild(db);
-  await sql`insert into chunk_index (chunk_index, rowid, terms) values ('delete', 0, '0')`.execute(db);
-}
 
-/** Takes chunks out of the keyword index, with their words, by the quicker of the two ways. */
-export async function eraseKeywords(db: Db, entries: IndexEntry[]): Promise<void> {
-  const terms = totalTerms(entries);
-  const rewrite =
-    terms >= MIN_TERMS_FOR_REWRITE &&
-    terms * COST_OF_ERASING_IN_PLACE > (await numberOf(db, sql`(select sum(terms) from spaces)`));
-  if (rewrite) await command(db, 'secure-delete', 0);
-  // Each word is looked for in every piece of the index, so fewer pieces make erasing in place quicker.
-  else if (terms > MANY_TERMS) await merge(db, 'newest');
-  // FTS5 writes out what it holds whenever an id is lower than the last.
-  const inOrder = entries.toSorted((a, b) => a.id - b.id);
-  for (const batch of inBatches(inOrder)) await sqliteKeywords.remove(db, batch);
-  if (!rewrite) return;
-  await command(db, 'secure-delete', 1);
-  await merge(db, 'all');
-}
+  erase<Value>(
+    database: BrainDatabase,
+    company: string,
+    work: (transaction: Db) => Promise<Value>,
+  ): Promise<{ value: Value; erasure: Erasure }> {
+    return this.parts.locked(async () => {
+      const { value } = await database.erase(company, async (transaction) => {
+        const value = await work(transaction);
+        writeFileSync(this.#mark, '', { mode: 0o600, flush: true });
+        // Before the brain's own commit, so that a crash cannot leave the text in the backup alone.
+        await this.#deleteFromBackup(company, work);
+        return value;
+      });
+      this.#hasErased = true;
+      if (statSync(this.parts.brainPath).size <= QUICK_WIPE_BYTES)
+        await this.#wipe().catch((error) => this.#retry(error));
+      else this.finishSoon();
+      return { value, erasure: this.pending ? 'pending' : 'done' };
+    });
+  }
 
-/** The page keys that meet a condition on `start`, and begin no stored word, in hexadecimal. */
-async function staleKeys(db: Db, suspect: RawBuilder<boolean>): Promise<string[]> {
-  await sql`create virtual table if not exists temp.indexed_words
-    using fts5vocab(main, chunk_index, instance)`.execute(db);
-  // A key's first byte names the index, and its last may be part of a character, so bytes are compared.
-  const { rows } = await sql<{ key: string }>`with suspects as materialized (
-      select distinct substr(term, 2) as start from chunk_index_idx where length(term) > 1 and ${suspect}
-    ) select hex(start) as key from suspects where start is not (
-      select substr(cast(term as blob), 1, length(start)) from temp.indexed_words
-      where term >= cast(start as text) limit 1
-    )`.execute(db);
-  return rows.map(({ key }) => key);
-}
+  /** Wipes now, if an erasure waits for it. A failure is tried again later. */
+  async finish(): Promise<void> {
+    if (this.pending && !this.#closed) await this.parts.locked(() => this.#wipe()).catch((error) => this.#retry(error));
+  }
 
-/** FTS5 finds each page by the start of the first word that the page had, and keeps that key when the word is deleted. */
-export async function erasePageKeys(db: Db, space: number, entries?: IndexEntry[]): Promise<void> {
-  let stale = await staleKeys(
-    db,
-    entries && totalTerms(entries) <= MANY_TERMS
-      ? sql`instr(cast(${entries.map(tokensOf).join(' ')} as blob), start) > 0`
-      : sql`instr(start, cast(${token(space, '')} as blob)) = 1`,
-  );
-  for (let round = 0; stale.length > 0; round++) {
-    if (round === PARTIAL_MERGE_ROUNDS) return merge(db, 'all');
-    await merge(db, 'newest');
-    stale = await staleKeys(db, sql`hex(start) in (select value from json_each(${JSON.stringify(stale)}))`);
+  finishSoon(delayMs = WIPE_DELAY_MS): void {
+    clearTimeout(this.#timer);
+    if (this.pending && !this.#closed) this.#timer = setTimeout(() => this.finish(), delayMs).unref();
+  }
+
+  /** A one-off command finishes its own erasure, since no other process may come. */
+  async close(): Promise<void> {
+    if (this.#hasErased) await this.finish();
+    this.#closed = true;
+    clearTimeout(this.#timer);
+  }
+
+  #retry(error: unknown): void {
+    const isBusy = expectedError(error)?.code === 'database.busy';
+    if (!isBusy) this.parts.log('erasure.failed', { reason: messageOf(error) });
+    this.finishSoon(isBusy ? WIPE_DELAY_MS : RETRY_AFTER_FAILURE_MS);
+  }
+
+  async #wipe(): Promise<void> {
+    const { brainPath, backupPath, inWorker } = this.parts;
+    if (!this.pending || this.#closed) return;
+    if (readFileSync(this.#mark, 'utf8') !== REWRITTEN) {
+      await this.#inBackup(async () => {
+        await inWorker('rewrite', backupPath);
+        if (!this.#closed) await inWorker('emptyLog', backupPath);
+      }).catch((error: unknown) => (isDamage(error) ? this.#dropBackup(error) : Promise.reject(error)));
+      if (this.#closed) return;
+      await inWorker('rewrite', brainPath);
+      writeFileSync(this.#mark, REWRITTEN);
+    }
+    if (this.#closed) return;
+    await inWorker('emptyLog', brainPath);
+    rmSync(this.#mark, { force: true });
+  }
+
+  async #deleteFromBackup(company: string, work: (transaction: Db) => Promise<unknown>): Promise<void> {
+    // What a crash left of a backup in the making.
+    rmSync(`${this.parts.backupPath}.new`, { force: true });
+    await this.#inBackup(async () => {
+      const backup = await openSqliteBrain(this.parts.backupPath);
+      await backup.erase(company, work).finally(() => backup.close());
+    }).catch((error: unknown) => this.#dropBackup(error));
+  }
+
+  /** The file's time is when the backup was made, so it is put back. */
+  async #inBackup(change: () => Promise<void>): Promise<void> {
+    const { backupPath } = this.parts;
+    const madeAt = statSync(backupPath, { throwIfNoEntry: false })?.mtime;
+    if (madeAt) await change().finally(() => utimesSync(backupPath, madeAt, madeAt));
+  }
+
+  /** The text must go. The next write makes a new backup. */
+  #dropBackup(error: unknown): void {
+    this.parts.log('backup.dropped', { reason: messageOf(error) });
+    for (const suffix of ['', '-wal', '-shm']) rmSync(this.parts.backupPath + suffix, { force: true });
   }
 }

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { IndexEntry, KeywordIndex, TermQuery } from './database.ts';
 
 // Each token carries its space, so a small domain is searched apart from a large one, at no cost.
-export const token = (space: number, term: string): string => `${space}·${term}`;
+const token = (space: number, term: string): string => `${space}·${term}`;
 
 export const tokensOf = ({ space, terms }: IndexEntry): string =>
   token(space, terms.replaceAll(' ', ` ${token(space, '')}`));

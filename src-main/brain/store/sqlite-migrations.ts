@@ -86,4 +86,33 @@ export const sqliteMigrations = [
      primary key (company, domain, path_key)
    ) strict;
    create index doc_moves_by_doc on doc_moves (doc_seq);`,
+
+  `alter table memories add column retired_at text;
+   alter table memories add column accented text not null default '';
+   alter table facts add column triple_key text not null default '';
+   alter table facts add column place text not null default '';
+   alter table facts add column replaces_from text;
+   alter table facts add column ended_by text;
+   alter table facts add column valid_to_before text;
+   drop index facts_by_subject;
+   drop index facts_by_object;
+   create index facts_by_start on facts (valid_from);
+
+   -- Only replaces could end one value at the very instant at which another was stored and began.
+   update facts set ended_by = later.id from facts as later
+     where later.company = facts.company and later.domain = facts.domain and later.subject_key = facts.subject_key
+       and later.predicate_key = facts.predicate_key and later.object_key <> facts.object_key
+       and later.valid_from = facts.valid_to and later.created_at = facts.valid_to;
+   update facts set replaces_from = valid_from where id in (select ended_by from facts);
+   drop index facts_by_start;
+   create index facts_by_subject on facts (subject_key, company, place, seq);
+   create index facts_by_object on facts (object_key, company, place, seq);
+   create index facts_by_relation on facts (subject_key, predicate_key, company, replaces_from);
+   create index facts_by_triple on facts (triple_key, company, coalesce(valid_to, ''), place, seq);
+   create index facts_by_ender on facts (ended_by) where ended_by is not null;
+
+   create table to_rekey (company text primary key) strict;
+   insert into to_rekey select distinct company from spaces;
+
+   insert into chunk_index (chunk_index, rank) values ('secure-delete', 0);`,
 ];

@@ -35,6 +35,8 @@ export type BrainTables = {
       hash: string;
       tier: number;
       superseded: number;
+      /** When it was superseded, if the correction has since been forgotten. */
+      retired_at: string | null;
       author: string | null;
       author_key: string | null;
       source: string | null;
@@ -42,6 +44,7 @@ export type BrainTables = {
       /** A JSON list, and the same tags folded, each between line breaks. */
       tags: string;
       tag_keys: string;
+      accented: string;
       metadata: string | null;
       content: string;
     }
@@ -58,6 +61,14 @@ export type BrainTables = {
       subject_key: string;
       predicate_key: string;
       object_key: string;
+      triple_key: string;
+      /** The time that orders it in a timeline. */
+      place: string;
+      /** When it replaced the other values, if it was asked to. */
+      replaces_from: string | null;
+      /** The id of the fact that replaced it, and the end that it had until then. */
+      ended_by: string | null;
+      valid_to_before: string | null;
       valid_from: string | null;
       valid_to: string | null;
       memory_seq: number | null;
@@ -75,6 +86,8 @@ export type BrainTables = {
   }>;
   doc_revisions: Row<Provenance & { doc_seq: number; revision: number; title: string | null; content: string }>;
   doc_links: Row<{ from_seq: number; to_seq: number; type: string; created_by: string | null }>;
+  /** Companies whose keys a migration has outdated. */
+  to_rekey: Row<object>;
   /** Where a doc used to be. */
   doc_moves: Row<{ domain: string; path_key: string; doc_seq: number }>;
 };

@@ -31,5 +31,28 @@ export function fold(text: string): string {
     .replace(VARIANT_LETTER, (letter) => PLAIN_LETTERS[letter] ?? letter);
 }
 
-/** Two spellings of one name, such as "Launch Plan" and "launch-plan", have the same key. */
+/** For finding a name. Different names may share a key, so it never decides that two are the same. */
 export const nameKey = (name: string): string => fold(name.trim()).replace(/(?<=.)[\s_-]+/g, '_');
+
+/**
+ * Two spellings of one name, such as "Launch Plan" and "launch-plan", have the same identity. Accents and a minus sign
+ * count, and so do an email address's punctuation and every character of a URL or path.
+ */
+export function identityOf(name: string): string {
+  const written = name.trim().normalize();
+  if (/^\S*\/\S*$/.test(written)) return written;
+  const lower = written.toLowerCase().replace(/[’ʼ]/g, "'");
+  if (/^\S+@\S+$/.test(lower)) return lower;
+  return lower.replace(/(?<=.)[\s_-]+(\d?)/g, (gap, digit) =>
+    digit && /\s-\d$/.test(gap) ? `_-${digit}` : `_${digit}`,
+  );
+}
+
+export const hasAccents = (name: string): boolean =>
+  fold(name) !== name.normalize().toLowerCase().replace(/[’ʼ]/g, "'");
+
+/** "Hung" could mean Hưng or Hùng, and either could mean "Hung", but neither means the other. */
+export function couldMean(asked: string, stored: string): boolean {
+  const [a, b] = [identityOf(asked), identityOf(stored)];
+  return a === b || (fold(a) === fold(b) && !(hasAccents(asked) && hasAccents(stored)));
+}

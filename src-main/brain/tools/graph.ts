@@ -1,10 +1,25 @@
 import { AppError } from '../../base/errors.ts';
 import { label, optionalDate, optionalLabel, tripleFields } from '../fields.ts';
+import { invalidateFact, listedIds } from '../graph/end.ts';
+import { entitiesLike } from '../graph/entities.ts';
+import { entityKey } from '../graph/keys.ts';
 import { factsAbout } from '../graph/read.ts';
-import { addFact, checkTriple, invalidateFact } from '../graph/write.ts';
-import { cursor, defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
+import { addFact, checkTriple } from '../graph/write.ts';
+import type { Store } from '../store/store.ts';
+import { couldMean } from '../text/fold.ts';
+import { defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
 
 const entity = label(1_000);
+const cursor = optionalLabel(300);
+
+/** A caller who left out an accent would otherwise never learn that it has begun a second entity. */
+async function namesakes(store: Store, domain: string, subject: string): Promise<object | undefined> {
+  const alike = await entitiesLike(store, domain, subject);
+  const others = alike.filter(({ key, name }) => key !== entityKey(subject) && couldMean(subject, name));
+  if (others.length === 0) return undefined;
+  const note = `${subject} is a different entity from the suggestions. If one of them was meant, forget this fact and use that spelling.`;
+  return { suggestions: others.map(({ name }) => name), note };
+}
 
 export const graphTools = [
   defineTool({
@@ -13,11 +28,13 @@ export const graphTools = [
       'Record a fact as subject, predicate and object, with the dates it holds. Use it for owners, roles and statuses that change.',
     effect: 'write',
     input: inputOf(tripleFields),
-    run({ domain, ...triple }, context) {
+    run({ domain: named, ...triple }, context) {
       checkTriple(triple);
-      return context.brain.store.write((store) =>
-        addFact(store, oneDomain(domain, context), { ...triple, ...provenanceOf(context) }),
-      );
+      const domain = oneDomain(named, context);
+      return context.brain.store.write(async (store) => {
+        const { ended, ...added } = await addFact(store, domain, { ...triple, ...provenanceOf(context) });
+        return { ...added, ...listedIds('ended', ended), ...(await namesakes(store, domain, triple.subject)) };
+      });
     },
   }),
   defineTool({
@@ -27,7 +44,7 @@ export const graphTools = [
     effect: 'read',
     input: inputOf({ entity, as_of: optionalDate('end'), cursor }),
     run: ({ domain, entity, as_of = new Date().toISOString(), cursor }, context) =>
-      factsAbout(context.brain.store, searchDomain(domain, context), { entity, as_of, offset: cursor }),
+      factsAbout(context.brain.store, searchDomain(domain, context), { entity, as_of, cursor }),
   }),
   defineTool({
     name: 'brain_kg_timeline',
@@ -35,7 +52,7 @@ export const graphTools = [
     effect: 'read',
     input: inputOf({ entity, cursor }),
     run: ({ domain, entity, cursor }, context) =>
-      factsAbout(context.brain.store, searchDomain(domain, context), { entity, offset: cursor }),
+      factsAbout(context.brain.store, searchDomain(domain, context), { entity, cursor }),
   }),
   defineTool({
     name: 'brain_kg_invalidate',

@@ -33,8 +33,11 @@ export const memoryTools = [
       tags: tags.optional(),
       tier: tier.optional(),
       client: optionalLabel().describe('The app that stored it'),
-      since: optionalDate(),
+      since: optionalDate().describe('When it happened'),
       until: optionalDate('end'),
+      stored_since: optionalDate(),
+      stored_until: optionalDate('end'),
+      fact_id: optionalLabel(100).describe('Only those that state this fact'),
     }).refine(
       (input) => !input.id || cursor.safeParse(input.cursor).success,
       'cursor is not a next_cursor from an earlier reply',
@@ -51,13 +54,17 @@ export const memoryTools = [
   defineTool({
     name: 'brain_forget',
     description:
-      'Erase a memory for good, with its links and facts. Use it when asked to delete; to correct one, use brain_remember with supersedes.',
+      'Erase a memory, with its links and facts, or a fact, for good. Use it when asked to delete; to correct one, use brain_remember with supersedes.',
     effect: 'destroy',
     input: inputOf({
       id: memoryId.optional(),
       ids: z.array(memoryId).max(500).optional().describe('Several at once'),
+      earlier: z
+        .enum(['erase', 'restore'])
+        .optional()
+        .describe('Earlier versions of a correction; by default they stay superseded'),
     }).refine(({ id, ids }) => id || ids?.length, 'id is required'),
-    run: ({ id, ids = [] }, { brain }) => forget(brain.store, id ? [id, ...ids] : ids),
+    run: ({ id, ids = [], earlier }, { brain }) => forget(brain.store, id ? [id, ...ids] : ids, earlier),
   }),
   defineTool({
     name: 'brain_link',

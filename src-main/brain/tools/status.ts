@@ -1,7 +1,7 @@
 import { basename, isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { type Health, health } from '../health.ts';
-import { defineTool, inputOf, searchDomain } from './context.ts';
+import { cursor, defineTool, inputOf, searchDomain } from './context.ts';
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000 };
 
@@ -20,9 +20,9 @@ export const statusTools = [
     description:
       'Report whether the brain works, its domains with their counts, and the state of semantic search. Use it when results look wrong or to find domains.',
     effect: 'read',
-    input: inputOf({}),
-    async run({ domain }, context) {
-      const report = await health(context.brain, searchDomain(domain, context));
+    input: inputOf({ cursor }),
+    async run({ domain, cursor }, context) {
+      const report = await health(context.brain, searchDomain(domain, context), cursor);
       return context.member ? forMembers(report) : report;
     },
   }),

@@ -1,4 +1,5 @@
-import { open, stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { sql } from 'kysely';
 import { AppError, systemCode } from '../../base/errors.ts';
 import { notRegularError, writeFileAtomic } from '../../base/files.ts';
@@ -14,6 +15,7 @@ import { EXPORT_HEADER, type ExportRecord } from './own-format.ts';
 
 // A page of the longest memories must still fit in one string.
 const PAGE_SIZE = 80;
+const DATABASE_FILE = /\.db(-wal|-shm)?$/i;
 
 export type ExportReport = { path: string; memories: number; links: number; facts: number; docs: number };
 
@@ -41,10 +43,16 @@ async function linksUpTo(store: Store, first: number, last: number): Promise<Exp
 async function* memoryRecords(store: Store): AsyncGenerator<ExportRecord[]> {
   const memories = store.select('memories').selectAll().orderBy('seq').limit(PAGE_SIZE);
   for await (const rows of pages((seq) => memories.where('seq', '>', seq).execute())) {
-    yield rows.map(toMemory).map(({ superseded: _, ...memory }) => ({ record: 'memory', ...memory }));
+    yield rows.map((row) => {
+      const { superseded: _, ...memory } = toMemory(row);
+      return { record: 'memory', ...memory, retired_at: row.retired_at ?? undefined };
+    });
     yield await linksUpTo(store, rows[0]?.seq ?? 0, rows.at(-1)?.seq ?? 0);
   }
-  const facts = selectFacts(store).orderBy('facts.seq').limit(PAGE_SIZE);
+  const facts = selectFacts(store)
+    .select(['replaces_from', 'ended_by', 'valid_to_before'])
+    .orderBy('facts.seq')
+    .limit(PAGE_SIZE);
   for await (const rows of pages((seq) => facts.where('facts.seq', '>', seq).execute())) {
     yield rows.map(toFact).map(({ current: _, ...fact }) => ({ record: 'fact', ...fact }));
   }
@@ -83,23 +91,31 @@ async function* docRecords(store: Store): AsyncGenerator<ExportRecord[]> {
   yield moves.map((move) => ({ record: 'doc_move', ...move }));
 }
 
-/** An earlier export may be replaced. Any other file is somebody's work. */
-async function refuseToOverwrite(path: string): Promise<void> {
+async function refuseToReplace(store: Store, path: string, overwrite: boolean): Promise<void> {
   const found = await stat(path).catch((error: unknown) =>
     systemCode(error) === 'ENOENT' ? undefined : Promise.reject(error),
   );
   if (!found) return;
-  // Reading a pipe would block, and a device would be replaced by a file.
+  // A pipe or a device would be replaced by a file.
   if (!found.isFile()) throw notRegularError(path);
-  const file = await open(path);
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(64), 0, 64, 0).finally(() => file.close());
-  if (bytesRead === 0 || buffer.includes(`{"format":"${EXPORT_HEADER.format}"`)) return;
-  throw new AppError('file.exists', `${path} exists, and is not an earlier export.`, 'Choose another name.');
+  const [target, brainFile] = [await realpath(path), store.database.path];
+  if (brainFile && dirname(target) === dirname(await realpath(brainFile)) && DATABASE_FILE.test(target))
+    throw new AppError('export.onto-database', `${path} is one of the app's own databases.`, 'Choose another name.');
+  if (found.size > 0 && !overwrite)
+    throw new AppError(
+      'file.exists',
+      `${path} exists, and was left as it is.`,
+      'Choose another name, or replace it with --overwrite.',
+    );
 }
 
 /** Writes every domain, with ids, links, facts and revisions, as JSON Lines that `importPath` reads. */
-export async function exportBrain({ store }: Brain, path: string, progress?: Progress): Promise<ExportReport> {
-  await refuseToOverwrite(path);
+export async function exportBrain(
+  { store }: Brain,
+  path: string,
+  { overwrite = false, progress }: { overwrite?: boolean; progress?: Progress } = {},
+): Promise<ExportReport> {
+  await refuseToReplace(store, path, overwrite);
   const total = (await spacesOf(store, ALL_DOMAINS)).reduce((sum, { items }) => sum + items, 0);
   const report: ExportReport = { path, memories: 0, links: 0, facts: 0, docs: 0 };
 

@@ -16,7 +16,7 @@ const MAX_LISTED_PROBLEMS = 1_000;
 export type Problem = { file?: string; line?: number; message: string };
 
 export type ImportReport = {
-  /** Each revision of a doc counts. */
+  /** A doc counts once, however many revisions it gained. */
   added: Record<Counted, number>;
   /** Rows that the brain held already. */
   existing: number;
@@ -39,6 +39,8 @@ function weightOf(step: Step): number {
 export class Importer {
   readonly #added: Record<Counted, number> = { memories: 0, links: 0, facts: 0, docs: 0 };
   readonly #problems: Problem[] = [];
+  /** For each thing that comes in several steps, whether any of them added to it. */
+  readonly #wholes = new Map<string, boolean>();
   #existing = 0;
   #failed = 0;
   #queue: Queued[] = [];
@@ -131,10 +133,10 @@ export class Importer {
         const created = this.#accept(step.memory, stored);
         const { supersedes } = step.memory;
         const memory = { ...step.memory, supersedes: this.context.renamed.get(supersedes ?? '') ?? supersedes };
-        if (created) await attachToMemory(store, step.domain, stored.seq, memory);
+        if (created) this.#added.facts += await attachToMemory(store, step.domain, stored.seq, memory);
         this.#count('memories', created);
       } else {
-        this.#count(step.counts, await step.apply(store));
+        this.#count(step.counts, await step.apply(store), step.partOf);
       }
     } catch (error) {
       this.#refuse(entry, error);
@@ -149,7 +151,13 @@ export class Importer {
     return stored.created;
   }
 
-  #count(kind: Counted | undefined, added: boolean): void {
+  #count(kind: Counted | undefined, added: boolean, whole?: string): void {
+    if (whole !== undefined) {
+      const wasAdded = this.#wholes.get(whole);
+      if (wasAdded || wasAdded === added) return;
+      if (wasAdded === false) this.#existing--;
+      this.#wholes.set(whole, added);
+    }
     if (kind && added) this.#added[kind]++;
     else if (kind) this.#existing++;
   }

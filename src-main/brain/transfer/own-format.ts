@@ -5,7 +5,7 @@ import { linkDocs } from '../docs/links.ts';
 import { parsePath } from '../docs/path.ts';
 import { addRevision } from '../docs/write.ts';
 import { label, memoryFields, memoryId, optionalDate, optionalLabel, tripleFields, verbatim } from '../fields.ts';
-import { addFact, checkTriple } from '../graph/write.ts';
+import { checkTriple, insertFact } from '../graph/write.ts';
 import { addLink, type Link } from '../memories/links.ts';
 import { findMemory } from '../memories/memory.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
@@ -39,13 +39,23 @@ const docRevision = z.object({
 });
 
 const recordSchema = z.discriminatedUnion('record', [
-  z.object({ record: z.literal('memory'), id: memoryId, domain, ...memoryFields, ...provenance }),
+  z.object({
+    record: z.literal('memory'),
+    id: memoryId,
+    domain,
+    ...memoryFields,
+    retired_at: optionalDate(),
+    ...provenance,
+  }),
   z.object({ record: z.literal('link'), from_id: memoryId, to_id: memoryId, relation: z.enum(RELATIONS), created_by }),
   z.object({
     record: z.literal('fact'),
     id: memoryId,
     domain,
     ...tripleFields,
+    replaces_from: optionalDate(),
+    ended_by: memoryId.optional(),
+    valid_to_before: optionalDate(),
     memory_id: memoryId.optional(),
     ...provenance,
   }),
@@ -123,15 +133,21 @@ export function ownFormatReader(
       case 'fact': {
         checkTriple(record);
         const apply = async (store: Store): Promise<boolean> => {
-          const memory = record.memory_id ? await findMemory(store, idHere(record.memory_id)) : undefined;
-          return (await addFact(store, record.domain, { ...record, memory_seq: memory?.seq })).created;
+          const { record: _kind, replaces: _replaces, memory_id, ...fact } = record;
+          const memory = memory_id ? await findMemory(store, idHere(memory_id)) : undefined;
+          return insertFact(store, { ...fact, memory_seq: memory?.seq }, memory?.occurred_at);
         };
         return [{ counts: 'facts', apply }];
       }
       case 'doc':
         refuseCredentials(record.content, record.title);
         return [
-          { counts: 'docs', size: record.content.length, apply: (store) => importRevision(store, record, clashes) },
+          {
+            counts: 'docs',
+            partOf: `${record.domain}\n${record.path}`,
+            size: record.content.length,
+            apply: (store) => importRevision(store, record, clashes),
+          },
         ];
       case 'doc_link':
         return [{ counts: 'links', apply: (store) => linkDocs(store, record.domain, record) }];

@@ -5,10 +5,10 @@ import type { Store } from '../store/store.ts';
 
 export type Counted = 'memories' | 'links' | 'facts' | 'docs';
 
-/** What one row of a file asks for. `apply` says whether it added anything. */
+/** What one row of a file asks for. `apply` says whether it added anything. Steps with one `partOf` count once. */
 export type Step =
   | { domain: string; memory: NewMemory }
-  | { counts: Counted | undefined; size?: number; apply(store: Store): Promise<boolean> };
+  | { counts: Counted | undefined; partOf?: string; size?: number; apply(store: Store): Promise<boolean> };
 
 /** One row. `steps` throws an `AppError` if the row is bad. */
 export type Entry = { file?: string; line?: number; steps(): Step[] };

@@ -61,8 +61,8 @@ function addColumn(text: string, columns: Record<string, string> = {}): Record<s
   return { ...columns, [field.trim().toLowerCase()]: name };
 }
 
-function describeCounts({ memories, links, facts, docs }: ImportReport['added'], doc: string): string {
-  return `${counted(memories, 'memory', 'memories')}, ${counted(links, 'link')}, ${counted(facts, 'fact')} and ${counted(docs, doc)}`;
+function describeCounts({ memories, links, facts, docs }: ImportReport['added']): string {
+  return `${counted(memories, 'memory', 'memories')}, ${counted(links, 'link')}, ${counted(facts, 'fact')} and ${counted(docs, 'doc')}`;
 }
 
 function describeImport({ added, existing, failed, problems, ignored_columns }: ImportReport): string {
@@ -71,7 +71,7 @@ function describeImport({ added, existing, failed, problems, ignored_columns }: 
     failed > problems.length && `...and ${failed - problems.length} more.`,
     ignored_columns.length > 0 &&
       `Columns left out: ${ignored_columns.join(', ')}. Use --column FIELD=NAME to bring one in.`,
-    `Imported ${describeCounts(added, 'doc revision')}; ${existing} already there; ${failed} failed.`,
+    `Imported ${describeCounts(added)}; ${existing} already there; ${failed} failed.`,
   ]
     .filter(Boolean)
     .join('\n');
@@ -122,13 +122,17 @@ export function addTransferCommands(program: Command, runtime: Runtime): void {
     .description('write the whole local brain to a JSON Lines file')
     .argument('<file>')
     .option('--company <id>', "export this company from the shared server's database")
+    .option('--overwrite', 'replace the file if it exists')
     .option('--json', 'print the report as JSON')
-    .action(async (file: string, options: Options) => {
+    .action(async (file: string, options: Options & { overwrite?: boolean }) => {
       const { exportBrain } = await import('../../brain/transfer/export.ts');
       const report = await withBrain(runtime, options, (brain) =>
-        exportBrain(brain, absolute(file), untilInterrupted(progressOnStderr('Exporting'))),
+        exportBrain(brain, absolute(file), {
+          overwrite: options.overwrite,
+          progress: untilInterrupted(progressOnStderr('Exporting')),
+        }),
       );
-      const summary = `Exported ${describeCounts(report, 'doc')} of ${options.company ?? 'the local brain'} to ${report.path}.`;
+      const summary = `Exported ${describeCounts(report)} of ${options.company ?? 'the local brain'} to ${report.path}.`;
       console.log(options.json ? JSON.stringify(report, null, 2) : summary);
     });
 }

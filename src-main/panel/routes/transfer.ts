@@ -25,6 +25,8 @@ export function transferRoutes({ host, jobs }: Panel) {
     .post('/export', json(atPath), async (c) => {
       const { exportBrain } = await import('../../brain/transfer/export.ts');
       const { path } = c.req.valid('json');
-      return c.json(await jobs.run('export', async ({ progress }) => exportBrain(await localBrain(), path, progress)));
+      return c.json(
+        await jobs.run('export', async ({ progress }) => exportBrain(await localBrain(), path, { progress })),
+      );
     });
 }
