@@ -20,7 +20,7 @@ const records = (jsonLines: string) =>
 
 async function expectWhole(env, expected: string, ...args: string[]) {
   const file = join(env.HOME, 'export.jsonl');
-  expect((await runCommand(['export', file, ...args], { env })).code).toBe(0);
+  expect((await runCommand(['export', file, '--overwrite', ...args], { env })).code).toBe(0);
   expect(records(readFileSync(file, 'utf8'))).toMatchObject(records(expected));
 }
 

@@ -27,7 +27,7 @@ async function fill(call) {
 
 async function exported(env, ...args: string[]) {
   const file = join(env.HOME, 'export.jsonl');
-  await runCommand(env, 'export', file, ...args);
+  await runCommand(env, 'export', file, '--overwrite', ...args);
   return readFileSync(file, 'utf8');
 }
 
