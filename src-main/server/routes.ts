@@ -11,6 +11,7 @@ import { requireScope } from './scopes.ts';
 import { MAX_FILE_BYTES } from './shared-files.ts';
 
 export const MAX_MESSAGE_BYTES = 8_000_000;
+const STALLED_DOWNLOAD_MS = 30_000;
 
 type RouteParts = GateParts & { tools: ServedTools; log: Log };
 
@@ -101,9 +102,11 @@ function routes(parts: RouteParts): Hono<Env> {
     return c.json({ id, url: new URL(c.req.url).origin + path, path, expires_at });
   });
   app.get('/files/:id/:secret', async (c) => {
-    const { name, bytes } = await files.open(c.req.param('id'), c.req.param('secret'));
+    const { name, size, body } = await files.open(c.req.param('id'), c.req.param('secret'));
+    c.env.outgoing.setTimeout(STALLED_DOWNLOAD_MS, () => c.env.outgoing.destroy());
     const encodedName = encodeURIComponent(name).replace(/['()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
-    return c.body(bytes as Uint8Array<ArrayBuffer>, 200, {
+    return c.body(body, 200, {
+      'content-length': String(size),
       'content-type': 'application/pdf',
       'content-disposition': `attachment; filename*=UTF-8''${encodedName}`,
       'cache-control': 'no-store',

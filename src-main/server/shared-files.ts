@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { AppError } from '../base/errors.ts';
 import type { Principal } from './scopes.ts';
 import { hashOf, newId, newSecret } from './secrets.ts';
@@ -6,6 +7,7 @@ import type { ServerDb, ServerTables } from './tables.ts';
 export const MAX_FILE_BYTES = 50_000_000;
 const MAX_COMPANY_BYTES = 2_000_000_000;
 const LIFETIME_MS = 7 * 86_400_000;
+const PIECE_BYTES = 1_000_000;
 
 type Row = ServerTables['shared_files'];
 export type FileRecord = Omit<Row, 'hash' | 'bytes'>;
@@ -56,12 +58,21 @@ export class SharedFiles {
     return { id, secret, expires_at };
   }
 
-  async open(id: string, secret: string): Promise<Pick<Row, 'name' | 'bytes'>> {
+  /** The bytes are read a piece at a time as they are taken, so a reader that is slow holds little memory. */
+  async open(id: string, secret: string): Promise<Pick<Row, 'name' | 'size'> & { body: ReadableStream<Uint8Array> }> {
     if (!isId(id)) throw notFound();
-    return this.#live()
-      .select(['name', 'bytes'])
-      .where((row) => row.and({ id, hash: hashOf(secret) }))
-      .executeTakeFirstOrThrow(notFound);
+    const file = this.#live().where((row) => row.and({ id, hash: hashOf(secret) }));
+    const { name, size } = await file.select(['name', 'size']).executeTakeFirstOrThrow(notFound);
+    let sent = 0;
+    const pull = async (stream: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
+      const { piece } = await file
+        .select(sql<Uint8Array>`substr(bytes, ${sent + 1}, ${PIECE_BYTES})`.as('piece'))
+        .executeTakeFirstOrThrow(notFound);
+      stream.enqueue(piece);
+      sent += PIECE_BYTES;
+      if (sent >= size) stream.close();
+    };
+    return { name, size, body: new ReadableStream({ pull }, { highWaterMark: 0 }) };
   }
 
   list(company: string): Promise<FileRecord[]> {

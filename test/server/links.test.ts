@@ -1,5 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { expect } from 'vitest';
+import { once } from 'node:events';
+import { get, type IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, vi } from 'vitest';
 import { test } from '../support/fixtures.ts';
 import { bearer, onBothDatabases, outcomeOf, serve } from './support.ts';
 
@@ -27,6 +30,31 @@ onBothDatabases('PDF links', (database) => {
     expect((Date.parse(link.expires_at) - Date.now()) / 86_400_000).toBeCloseTo(7, 1);
     const stored = await one.store.db.selectFrom('shared_files').selectAll().executeTakeFirstOrThrow();
     expect(JSON.stringify([{ ...stored, bytes: '' }, one.logs, two.logs])).not.toContain(link.url.split('/').at(-1));
+  });
+
+  test('a large file is read only as fast as it is taken, and a stalled download is dropped', async ({ home }) => {
+    const { url, key } = await serve(home, await database());
+    const large = Buffer.concat([pdf, randomBytes(30_000_000)]);
+    const link = await (await upload(url, await key('acme', 'write'), '', large)).json();
+    expect(large.equals(Buffer.from(await (await fetch(link.url)).arrayBuffer()))).toBe(true);
+    const { setTimeout: limit } = ServerResponse.prototype;
+    const sooner = vi.spyOn(ServerResponse.prototype, 'setTimeout').mockImplementation(function (
+      this: ServerResponse,
+      ms,
+      then,
+    ) {
+      return limit.call(this, ms / 100, then);
+    });
+    const reads = vi.spyOn(ReadableStreamDefaultController.prototype, 'enqueue');
+
+    const [response] = (await once(get(link.url), 'response')) as [IncomingMessage];
+    await sleep(3_000);
+
+    const read = reads.mock.calls.reduce((sum, [piece]) => sum + piece.length, 0);
+    for (const spy of [reads, sooner]) spy.mockRestore();
+    expect(read).toBeGreaterThan(0);
+    expect(read).toBeLessThan(large.length / 2);
+    await expect(once(response.resume(), 'end')).rejects.toThrow('aborted');
   });
 
   test('an altered, revoked or expired link is refused, and an expired file is removed', async ({ home }) => {
