@@ -24,6 +24,9 @@ export const systemCode = (error: unknown): string | undefined => (error as Node
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+export const cancelledError = (): AppError =>
+  new AppError('call.cancelled', 'The call was cancelled.', 'Call it again if it is still wanted.');
+
 type Explanation = [code: ErrorCode, happened: string, fix: string];
 
 const diskFull: Explanation = ['disk.full', 'The disk is full', 'Free some space and try again.'];

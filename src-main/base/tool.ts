@@ -8,7 +8,7 @@ export type Progress = (done: number, total?: number, message?: string) => void;
 
 export type Call = Caller & { signal?: AbortSignal; progress?: Progress };
 
-/** `destroy` removes or overwrites something that cannot be had back. */
+/** The worst that any arguments can do. `destroy` removes or overwrites something that cannot be had back. */
 export type Effect = 'read' | 'write' | 'destroy';
 
 export type Content = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
@@ -25,7 +25,7 @@ export type Tool<Needs = unknown, Input extends z.ZodObject = z.ZodObject, Resul
   /** Tells a model when to reach for the tool. */
   description: string;
   effect: Effect;
-  /** True if it talks to anything beyond this machine and the team's own server. */
+  /** True if any arguments make it talk to, or publish to, anyone beyond this machine and the team's own server. */
   openWorld?: boolean;
   input: Input;
   /** True where another program's behaviour fixes the arguments: nothing is repaired, and refusals cite -32602. */

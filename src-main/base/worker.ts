@@ -1,5 +1,5 @@
 import { parentPort, Worker } from 'node:worker_threads';
-import { AppError, type ErrorReport, expectedError } from './errors.ts';
+import { AppError, cancelledError, type ErrorReport, expectedError } from './errors.ts';
 import { packagePath } from './paths.ts';
 
 type Jobs = Record<string, (input: never) => unknown>;
@@ -84,5 +84,75 @@ export class IdleWorker<Served extends Jobs> {
     if (thread.waiting.size > 0 || thread !== this.#thread) return;
     thread.worker.unref();
     this.#idleTimer = setTimeout(() => this.release(), this.idleMs).unref();
+  }
+}
+
+/** `long` is the caller's estimate from the size of the input: more than a second or so. */
+export type Turn = { long: boolean; signal?: AbortSignal };
+
+type Lane<Served extends Jobs> = { free: IdleWorker<Served>[]; waiting: Set<(worker: IdleWorker<Served>) => void> };
+
+const THREADS = { short: 1, long: 2 };
+
+/**
+ * Threads for the work of calls. Each piece of work has a thread to itself, so cancelling it ends that thread and harms
+ * no other call. Short work has a lane of its own, and never waits behind long work.
+ */
+export class Workers<Served extends Jobs> {
+  readonly #all: IdleWorker<Served>[] = [];
+  readonly #lanes: Record<keyof typeof THREADS, Lane<Served>>;
+  #closed = new AbortController();
+
+  constructor(name: string, idleMs?: number) {
+    const laneOf = (length: number): Lane<Served> => {
+      const free = Array.from({ length }, () => new IdleWorker<Served>(name, idleMs));
+      this.#all.push(...free);
+      return { free, waiting: new Set() };
+    };
+    this.#lanes = { short: laneOf(THREADS.short), long: laneOf(THREADS.long) };
+  }
+
+  get running(): boolean {
+    return this.#all.some((worker) => worker.running);
+  }
+
+  async lend<Value>(turn: Turn, work: (worker: IdleWorker<Served>) => Promise<Value>): Promise<Value> {
+    const lane = this.#lanes[turn.long ? 'long' : 'short'];
+    const closed = this.#closed.signal;
+    const worker = lane.free.pop() ?? (await this.#waitIn(lane, turn.signal));
+    const stop = (): void => void worker.release();
+    turn.signal?.addEventListener('abort', stop);
+    try {
+      closed.throwIfAborted();
+      if (turn.signal?.aborted) throw cancelledError();
+      return await work(worker);
+    } catch (error) {
+      // The thread's end is only the means: the cause is the cancellation.
+      throw turn.signal?.aborted ? cancelledError() : error;
+    } finally {
+      turn.signal?.removeEventListener('abort', stop);
+      const [next] = lane.waiting;
+      if (next) next(worker);
+      else lane.free.push(worker);
+    }
+  }
+
+  /** Ends every thread now. Work that is running or waiting fails. */
+  async release(): Promise<void> {
+    this.#closed.abort(new AppError('worker.stopped', 'The work was stopped before it began.', 'Try again.'));
+    this.#closed = new AbortController();
+    await Promise.all(this.#all.map((worker) => worker.release()));
+  }
+
+  #waitIn({ waiting }: Lane<Served>, signal?: AbortSignal): Promise<IdleWorker<Served>> {
+    if (signal?.aborted) throw cancelledError();
+    return new Promise((resolve, reject) => {
+      const take = (worker: IdleWorker<Served>): void => {
+        waiting.delete(take);
+        resolve(worker);
+      };
+      waiting.add(take);
+      signal?.addEventListener('abort', () => waiting.delete(take) && reject(cancelledError()), { once: true });
+    });
   }
 }

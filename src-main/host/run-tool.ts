@@ -1,5 +1,5 @@
 import { estimateTokens } from '../base/budget.ts';
-import { AppError } from '../base/errors.ts';
+import { AppError, cancelledError } from '../base/errors.ts';
 import { type Log, reportError } from '../base/log.ts';
 import { type Call, Reply, type Tool, type ToolResult } from '../base/tool.ts';
 import { parseArguments } from './arguments.ts';
@@ -53,9 +53,7 @@ export async function runTool(
     outcome = result.isError ? 'tool.failed' : 'ok';
     if (!result.isError && result.structuredContent) memories = tool.memoriesShown?.(result.structuredContent) ?? [];
   } catch (thrown) {
-    const error = call.signal?.aborted
-      ? new AppError('call.cancelled', 'The call was cancelled.', 'Call it again if it is still wanted.')
-      : reportError(thrown, log);
+    const error = call.signal?.aborted ? cancelledError() : reportError(thrown, log);
     result = failure(error, tool);
     outcome = error.code;
   }

@@ -1,5 +1,5 @@
 import { lazy } from '../../base/lazy.ts';
-import { IdleWorker } from '../../base/worker.ts';
+import { type IdleWorker, Workers } from '../../base/worker.ts';
 import { existingNode, existingPage } from '../edits/guards.ts';
 import { DesignError } from '../errors.ts';
 import { type Bounds, boundsOf } from '../model/bounds.ts';
@@ -29,6 +29,7 @@ export type PictureRequest = {
   coarseOverBytes?: number;
   /** Transparent without it. */
   background?: string;
+  signal?: AbortSignal;
 };
 
 /** `bounds` is the part of the page that the picture shows. */
@@ -59,32 +60,41 @@ function fontNotes({ otherFamilies, lacking }: Scene): string[] {
   ].filter(Boolean);
 }
 
+async function rasterise(worker: IdleWorker<PngJobs>, order: PngOrder, isLarge: boolean): ReturnType<PngJobs['png']> {
+  const limit = setTimeout(() => worker.release(), PNG_LIMIT_MS);
+  // WebAssembly gives memory back only when its thread ends, and cannot be used again once it has run out.
+  let keepWorker = false;
+  try {
+    const result = await worker.run('png', order);
+    keepWorker = !isLarge;
+    return result;
+  } catch (cause) {
+    const message = `The PNG could not be drawn within ${PNG_LIMIT_MS / 1000} seconds and the memory available.`;
+    const fix = 'Render one node with nodeId, pass a smaller scale, or use SVG.';
+    throw new DesignError('render.failed', '/', message, fix, { cause });
+  } finally {
+    clearTimeout(limit);
+    if (!keepWorker) await worker.release();
+  }
+}
+
 /** Gives the paths of installed fonts that hold these code points. */
 type FindFonts = (codePoints: number[]) => Promise<string[]>;
 
 /** Draws pages and nodes. Fonts and the rasteriser load on first use. */
 export class Renderer {
   readonly typesetter = lazy(async () => new (await import('./typesetter.ts')).Typesetter());
-  readonly #worker = new IdleWorker<PngJobs>('design-png', WORKER_IDLE_MS);
-  #lastPng: Promise<unknown> = Promise.resolve();
+  readonly #workers = new Workers<PngJobs>('design-png', WORKER_IDLE_MS);
   #fallback = { searched: new Set<string>(), fonts: [] as string[] };
 
   constructor(private readonly findFonts: FindFonts) {}
 
-  /** PNGs take turns, so that each has the worker, its time limit and the memory to itself. */
-  render(design: Design, request: PictureRequest): Promise<Picture> {
-    if (request.format === 'svg') return this.#draw(design, request);
-    const picture = this.#lastPng.then(() => this.#draw(design, request));
-    this.#lastPng = Promise.allSettled([picture]).then(() => {});
-    return picture;
-  }
-
   close(): Promise<void> {
-    return this.#worker.release();
+    return this.#workers.release();
   }
 
   /** A node is drawn by itself, even if hidden: its ancestors give it their transforms, but no clipping or opacity. */
-  async #draw(design: Design, request: PictureRequest): Promise<Picture> {
+  async render(design: Design, request: PictureRequest): Promise<Picture> {
     const node = request.nodeId ? existingNode(design, request.nodeId, '/nodeId') : undefined;
     const page = node ? design.pageOf(node.id) : existingPage(design, request.pageId);
     const roots = node ? [{ ...node, visible: true }] : page.rootNodeIds.map((id) => design.node(id));
@@ -106,7 +116,10 @@ export class Renderer {
     const picture = { pageId: page.id, bounds, width, height, scale, notes };
     if (request.format === 'svg') return { ...picture, bytes: Buffer.from(svg) };
     const order = { svg, fallbackFonts: await this.#fontsFor(scene.lacking), coarseOverBytes: request.coarseOverBytes };
-    const { png, isCoarse } = await this.#rasterise(order, width * height);
+    const long = svg.length > LIGHT_SVG_LENGTH || width * height > LIGHT_PIXELS;
+    const { png, isCoarse } = await this.#workers.lend({ long, signal: request.signal }, (worker) =>
+      rasterise(worker, order, long),
+    );
     notes.push(...fontNotes(scene), ...(isCoarse ? ['Colours are rounded to keep the image small.'] : []));
     return { ...picture, bytes: Buffer.from(png) };
   }
@@ -121,23 +134,5 @@ export class Renderer {
       this.#fallback = { searched: characters, fonts: await this.findFonts(codePoints) };
     }
     return this.#fallback.fonts;
-  }
-
-  async #rasterise(order: PngOrder, pixels: number): ReturnType<PngJobs['png']> {
-    const limit = setTimeout(() => this.#worker.release(), PNG_LIMIT_MS);
-    // WebAssembly gives memory back only when its thread ends, and cannot be used again once it has run out.
-    let keepWorker = false;
-    try {
-      const result = await this.#worker.run('png', order);
-      keepWorker = order.svg.length <= LIGHT_SVG_LENGTH && pixels <= LIGHT_PIXELS;
-      return result;
-    } catch (cause) {
-      const message = `The PNG could not be drawn within ${PNG_LIMIT_MS / 1000} seconds and the memory available.`;
-      const fix = 'Render one node with nodeId, pass a smaller scale, or use SVG.';
-      throw new DesignError('render.failed', '/', message, fix, { cause });
-    } finally {
-      clearTimeout(limit);
-      if (!keepWorker) await this.#worker.release();
-    }
   }
 }

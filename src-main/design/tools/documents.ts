@@ -116,7 +116,8 @@ const undo = defineTool({
   name: 'brings_undo',
   description:
     'Use after a mistake: takes back the last edits made with these tools (steps, default 1), as a new revision.',
-  effect: 'write',
+  // There is no redo.
+  effect: 'destroy',
   input: z.object({ ...editing, steps: z.int().min(1).max(MAX_UNDO_STEPS).optional() }),
   output: editOutput,
   async run(input, context) {

@@ -46,7 +46,7 @@ export const render = defineTool({
   name: 'brings_render',
   description:
     'Use to check your work or export it: draws a page (default: the active one) or a node as an image, or saves it to a .png or .svg outputPath.',
-  effect: 'write',
+  effect: 'destroy',
   input: z
     .object({
       path,
@@ -77,7 +77,7 @@ export const render = defineTool({
     outputPath: z.string(),
     svg: z.string(),
   }),
-  run: ({ path, outputPath, overwrite, ...options }, { store, renderer, cwd }) =>
+  run: ({ path, outputPath, overwrite, ...options }, { store, renderer, cwd, signal }) =>
     reporting(async () => {
       const source = resolveUserPath(path, cwd);
       const design = await store.read(source);
@@ -85,9 +85,10 @@ export const render = defineTool({
       const asImage = !outputPath && format === 'png';
       // Clients show transparency as black or white as they please, and dark text would vanish on black.
       const { bytes, ...picture } = await (asImage
-        ? imageOf(renderer, design, { background: '#ffffff', ...options, format })
-        : renderer.render(design, { ...options, format }));
+        ? imageOf(renderer, design, { background: '#ffffff', ...options, format, signal })
+        : renderer.render(design, { ...options, format, signal }));
       const result = { revision: design.document.revision, format, ...picture };
+      signal?.throwIfAborted();
       if (outputPath) {
         const file = resolveUserPath(outputPath, cwd);
         await save(file, bytes, source, overwrite);
