@@ -32,12 +32,13 @@ function objects({ output, ruling }: Output): boolean {
   return [ruling, reading].some((said) => said === 'veto' || said === 'conditions');
 }
 
-export function computeGate(task: string, outputs: Output[], touchesPerimeter?: boolean): Gate {
+/** `unread` names the texts whose language the detector does not know. */
+export function computeGate(task: string, outputs: Output[], touchesPerimeter?: boolean, unread: Signal[] = []): Gate {
   const others = outputs.filter(({ role }) => role !== GATE_ROLE);
   const rulings = outputs
     .filter(({ role }) => role === GATE_ROLE)
     .map(({ output, ruling }) => readRuling(output, ruling));
-  const signals = detectSignals(task, others);
+  const signals = [...detectSignals(task, others), ...unread];
   const objectors = [...new Set(others.filter(objects).map(({ role }) => role))];
 
   const present = rulings.length > 0;

@@ -2,6 +2,7 @@ import { jsonBytes, REPLY_BUDGET } from '../base/budget.ts';
 import { AREAS, detectSignals, type Signal } from './detector.ts';
 import { type Block, fenced } from './fence.ts';
 import { computeGate, type Gate, type GateStatus, type Output } from './gate.ts';
+import type { Texts } from './language.ts';
 import { CHIEF_ROLE, GATE_ROLE, type Roster } from './roster.ts';
 import { RULING_FORMAT } from './ruling.ts';
 
@@ -52,7 +53,7 @@ function directiveFor(signals: Signal[]): string {
       ? `This task shows signs of: ${areasOf(signals)}. ${GATE_ROLE} must be an owner; the task cannot be closed without its ruling.`
       : 'The detector found no sign of these, but it misses things, so go through the list yourself. Pass ' +
           'touches_perimeter: false to frame_team_synthesize only if neither the task nor any answer touches any of ' +
-          `them. If one does, or you are unsure, make ${GATE_ROLE} an owner.`,
+          `them. If one does, if you are unsure, or if the task is not in English or French, make ${GATE_ROLE} an owner.`,
   );
 }
 
@@ -119,9 +120,21 @@ function whyRequired({ signals, objectors }: Gate, touchesPerimeter?: boolean): 
   return `Only if the task and the answers touch none of these may you call again with touches_perimeter: false instead.\n${CHECKLIST}`;
 }
 
-export function synthesize(roster: Roster, task: string, given: Output[], touchesPerimeter?: boolean): Synthesis {
+export type FindUnread = (texts: Texts) => Promise<Signal[]>;
+
+export async function synthesize(
+  roster: Roster,
+  findUnread: FindUnread,
+  task: string,
+  given: Output[],
+  touchesPerimeter?: boolean,
+): Promise<Synthesis> {
   const outputs = given.map((output) => ({ ...output, role: roster.find(output.role).role }));
-  const gate = computeGate(task, outputs, touchesPerimeter);
+  let gate = computeGate(task, outputs, touchesPerimeter);
+  // Only this status rests on the detector's silence, so only it needs the languages.
+  if (gate.status === 'outside_perimeter') {
+    gate = computeGate(task, outputs, touchesPerimeter, await findUnread({ task, answers: outputs }));
+  }
   const verdict = {
     status: gate.status,
     gate_present: gate.present,

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { type Call, type Prompt, type Tool, toolsNeeding } from '../base/tool.ts';
-import { consult, route, synthesize, wholeFlow } from './prompts.ts';
+import { consult, type FindUnread, route, synthesize, wholeFlow } from './prompts.ts';
 import type { Roster } from './roster.ts';
 import { RULINGS } from './ruling.ts';
 
-type Needs = { roster: Roster };
+type Needs = { roster: Roster; findUnread: FindUnread };
 
 const MAX_TEXT = 100_000;
 const MAX_OUTPUTS = 40;
@@ -56,7 +56,8 @@ const teamSynthesize = defineTool({
       .max(MAX_OUTPUTS),
     touches_perimeter: z.boolean().optional().describe("False only if nothing on the directive's checklist applies"),
   }),
-  run: (input, { roster }) => synthesize(roster, input.task, input.specialist_outputs, input.touches_perimeter),
+  run: (input, { roster, findUnread }) =>
+    synthesize(roster, findUnread, input.task, input.specialist_outputs, input.touches_perimeter),
 });
 
 export const teamTools: Tool<Needs>[] = [teamRoute, teamPersona, teamSynthesize];

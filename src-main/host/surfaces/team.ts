@@ -1,4 +1,6 @@
 import { type Caller, type Check, provide } from '../../base/tool.ts';
+import { Workers } from '../../base/worker.ts';
+import type { LanguageJobs } from '../../team/language.worker.ts';
 import { personasFolder } from '../../team/location.ts';
 import type { Roster } from '../../team/roster.ts';
 import { Rosters } from '../../team/rosters.ts';
@@ -13,13 +15,19 @@ export type TeamSurface = Surface & {
 
 export function createSurface({ home }: HostParts): TeamSurface {
   const rosters = new Rosters();
+  const languages = new Workers<LanguageJobs>('language', 30_000);
   const rosterFor = ({ settings }: Caller): Promise<Roster> => rosters.of(personasFolder(settings));
   return {
     instructions:
       'For a decision that needs operations, engineering or compliance judgement, call frame_team_route and follow its directive: ' +
       'frame_team_persona for each owner, then frame_team_synthesize. You write the answers; the tools supply the prompts. ' +
       'A Compliance veto is binding, and a task is not settled while safe_to_close is false.',
-    tools: provide(teamTools, async (call) => ({ roster: await rosterFor(call) })),
+    tools: provide(teamTools, async (call) => ({
+      roster: await rosterFor(call),
+      findUnread: (texts) =>
+        languages.lend({ long: false, signal: call.signal }, (worker) => worker.run('unreadIn', texts)),
+    })),
+    close: () => languages.release(),
     prompts: [teamPrompt(rosterFor)],
     async checks(caller): Promise<Check[]> {
       const { personas } = await rosterFor(caller);
