@@ -23,6 +23,26 @@ terms:
       - (?:pas (?:seulement|juste) une|pas qu'une|plus qu'une) banque
       - (?:nos|notre) (?:services?|produits?|applications?|applis?|solutions?|plateformes?) bancaires?
 
+  # "Your bank" is allowed below, but not as what someone is. These need no name, so they work before `brand` is set.
+  - rule: bank-words
+    message: This calls a business the reader's bank, which only a bank may be.
+    suggest: Check that this is about someone else's bank; otherwise name the service itself.
+    source: Bank Act, s. 983(2), (2.1) and (13)
+    except_for: *may-use-bank-words
+    pattern:
+      - (?:is|are|be|becomes?|as|it's|meet)(?<!(?:what|which|who|where|when|how|why|such|same|soon|long|well|{bank}) [a-z]+) (?:now |also |like )?your bank(?! (?:account|statement|transfer|holiday|detail)s?)(?<!(?:^|\0|[.!?] )(?:is|are|as) your bank)
+      - (?:make|making|consider|call) (?!sure )(?:[\w&-]{1,30} ){1,3}your bank(?! (?:account|statement|transfer|holiday|detail)s?)
+      - (?:est|sommes|devient|devenir|comme)(?<!(?:quelle|qui|où|{bank}) [a-z]+) (?:aussi |maintenant )?votre banque
+
+  # The same as a slogan: "Acme, your bank for life".
+  - rule: bank-words
+    message: This calls a business the reader's bank, which only a bank may be.
+    suggest: Check that this is about someone else's bank; otherwise name the service itself.
+    source: Bank Act, s. 983(2), (2.1) and (13)
+    except_for: *may-use-bank-words
+    case_sensitive: true
+    pattern: '[A-Z][\w&]{1,30}(?:''s|[,:.]| ?[-–—]) ?(?:[Yy]our bank|[Vv]otre banque)(?=[.!,\0]|$| (?:for|in|of|pour) )'
+
   - rule: bank-association
     message: A business may not say that it is connected, associated or affiliated with a bank without authority.
     suggest: Have compliance confirm the wording, or state only where funds are held.
@@ -135,6 +155,12 @@ terms:
     match:
       [risk free, no risk, zero risk, guaranteed return, guaranteed returns, guaranteed yield, returns are guaranteed, sans risque,
        sans risques, sans aucun risque, rendement garanti, rendements garantis]
+    pattern:
+      - guarantee[ds]? (?:(?!(?:to|for|by|that|and|or) )[\w$%.,+-]{0,20}[\w%] ){0,4}(?:returns?(?! (?:polic|ship|within|of (?:the|your|goods)))|yields?|interest|income|profits?|gains?|growth|APY|APR|rate of return)
+      - guaranteed (?:to (?:earn|return|yield|pay|grow)|\d[\d.,]{0,8} ?%(?! (?:uptime|availability)))
+      - (?:returns?|yields?|interest|income|profits?|gains?|APY|\d[\d.,]{0,8} ?%),? (?:(?:of|up|to|a|per|year|annually|is|are|always|fully|\d[\d.,]{0,8} ?%),? ){0,5}guaranteed
+      - (?:rendements?|intérêts?|taux|gains?|revenus?) (?:(?:de|annuels?|par|an|est|sont|\d[\d.,]{0,8} ?%) ){0,5}garantie?s?
+      - garanti(?:t|ssons) (?:[\w%,-]{1,20} ){0,4}(?:rendements?|intérêts?|gains?)
 
 allow:
   - match:
@@ -150,3 +176,5 @@ allow:
       - (?:not|isn't|aren't|nor|neither) (?:[a-z]+ed,? (?:or |nor )?){1,4}(?:by|with) (?:the |an? |any )?(?:CDIC|Canada Deposit Insurance Corporation|FINTRAC|OSFI|Bank of Canada|bank|government)
       - (?:pas|ni) (?:une banque|un compte (?:bancaire|d'épargne)|sans risques?|(?:un )?membres? de la SADC|des dépôts assurés)
       - (?:pas|ni|non) [a-zé]+ par (?:la SADC|le CANAFE|le BSIF|la Banque du Canada|le gouvernement)
+      - (?:no|not|isn't|aren't|never|cannot|can't|don't|doesn't) (?:an? )?guarantee[ds]? (?:[\w$%.,+-]{0,20}[\w%] ){0,4}?(?:returns?|yields?|interest|income|profits?|gains?|growth|APY|APR|rate of return)
+      - (?:aucun|pas de|pas un) (?:rendement|intérêt|taux|gain|revenu) (?:n'est )?garanti

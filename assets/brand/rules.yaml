@@ -62,15 +62,16 @@ terms:
       utilises: uses
       utilised: used
       utilising: using
-      leveraging: using
-      leverage our: use our
       leverage the power of: use
       due to the fact that: because
       at this point in time: now
-      a plethora of: many
-      a myriad of: many
       each and every: every
       first and foremost: first
+      # Advice only: the right word depends on the rest of the sentence.
+      leveraging: Say "using", if that is the meaning.
+      leverage our: Say "use our", if that is the meaning.
+      a plethora of: Say "many" or "much", or give the number.
+      a myriad of: Say "many" or "much", or give the number.
 
   - rule: posturing
     message: Nobody can check this praise.

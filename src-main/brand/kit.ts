@@ -47,6 +47,11 @@ export class Kit {
     return this.own(name, ...otherNames) ?? bundledFile(name);
   }
 
+  /** Every file that a document may take from the team's folder. */
+  ownFiles(): string[] {
+    return ['.', 'templates', 'fonts'].flatMap((subfolder) => this.ownFilesIn(subfolder));
+  }
+
   guide(): string {
     const checkout = join(homedir(), 'code', 'frame-visuals', 'BRAND.md');
     return this.own('brand.md') ?? (existsSync(checkout) ? checkout : bundledFile('BRAND.md'));

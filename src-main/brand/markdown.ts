@@ -3,6 +3,7 @@ import { AppError } from '../base/errors.ts';
 import { lazy } from '../base/lazy.ts';
 
 const MAX_NESTING = 100;
+const MAX_MARKS = 20_000;
 const PART_LENGTH = 16_000;
 const FRONT_MATTER = /^---.*?\n---[ \t]*\r?\n/s;
 
@@ -31,6 +32,23 @@ const tooDeep = (): AppError =>
 
 const DEEP_LINE = new RegExp(`^(?:[ \\t]*(?:>|[-+*][ \\t]|\\d{1,9}[.)][ \\t])){${MAX_NESTING}}`, 'm');
 
+/** Captures a run of emphasis marks, or finds the start of a paragraph, item, row or heading. snake_case has no marks. */
+const MARK_OR_BLOCK = /(\*+|(?<![a-z\d_])_+|_(?![a-z\d_]))|\n[ \t>]*(?:[\r|]|(?=\n)|(?:[-+*]|1[.)]|#{1,6}) )/gi;
+
+/** The parser compares each emphasis mark of a paragraph with those before it, which takes quadratic time. */
+function checkMarks(source: string): void {
+  let marks = 0;
+  for (const [, mark] of source.length > MAX_MARKS ? source.matchAll(MARK_OR_BLOCK) : []) {
+    marks = mark ? marks + 1 : 0;
+    if (marks <= MAX_MARKS) continue;
+    throw new AppError(
+      'markdown.too-dense',
+      `One paragraph has more than ${MAX_MARKS.toLocaleString('en')} emphasis marks (* and _).`,
+      'Break it up with empty lines.',
+    );
+  }
+}
+
 function checkNesting(node: Nodes, depth: number): void {
   if (depth > MAX_NESTING) throw tooDeep();
   if ('children' in node) for (const child of node.children) checkNesting(child, depth + 1);
@@ -39,6 +57,7 @@ function checkNesting(node: Nodes, depth: number): void {
 /** Offsets are into `source`, which must have no BOM. */
 export async function parseMarkdown(source: string): Promise<Root> {
   if (DEEP_LINE.test(source)) throw tooDeep();
+  checkMarks(source);
   const tree = (await parser())(source);
   checkNesting(tree, 0);
   return tree;

@@ -1,21 +1,31 @@
+import { statSync } from 'node:fs';
 import { AppError } from '../base/errors.ts';
 import { makePrivateFolder } from '../base/files.ts';
 import { resolveUserPath } from '../base/paths.ts';
-import type { Caller } from '../base/tool.ts';
-import { IdleWorker } from '../base/worker.ts';
+import type { Call, Caller } from '../base/tool.ts';
+import { Workers } from '../base/worker.ts';
 import type { Composed } from './document/compose.ts';
 import type { Draft, Warning } from './document/draft.ts';
+import { stampOf } from './file-cache.ts';
 import { Kit } from './kit.ts';
 import type { Finding, Mode } from './lint/finding.ts';
 import { slugOf } from './markdown.ts';
 import type { PdfJobs } from './pdf/pdf.worker.ts';
 import type { PageJobs, PagePicture, PageRange } from './pdf/pdf-pages.worker.ts';
 import { type LatestPreview, Previews } from './previews.ts';
+import { type TextJobs, textJobs } from './text-jobs.ts';
 import type { DriftReport } from './tokens/check.ts';
 
 const MAX_NAMED_GLYPHS = 40;
 
-type Who = Pick<Caller, 'cwd' | 'settings'>;
+/** Characters of Markdown. A shorter text is done before a thread could start. */
+const IN_PLACE_TEXT = 50_000;
+const LONG_TEXT = 300_000;
+/** Characters of HTML, pictures included: about twenty pages. */
+const LONG_LAYOUT = 100_000;
+const LONG_PDF_BYTES = 2_000_000;
+
+type Who = Pick<Call, 'cwd' | 'settings' | 'signal'>;
 
 export type LintInput = { text?: string; path?: string; mode?: Mode; rules_path?: string };
 export type TokenPaths = { brand_md_path?: string; css_path?: string };
@@ -25,6 +35,8 @@ export type Pdf = Review & { bytes: Uint8Array; pages: number; fileName: string 
 const baseName = (title: string): string => [...slugOf(title)].slice(0, 50).join('').replace(/-$/, '') || 'document';
 const named = (path: string | undefined, cwd: string): string | undefined =>
   path ? resolveUserPath(path, cwd) : undefined;
+
+const sizeOf = (path: string): number => statSync(path).size;
 
 function glyphWarning(codePoints: number[]): Warning {
   const names = codePoints
@@ -37,8 +49,9 @@ function glyphWarning(codePoints: number[]): Warning {
 
 /** The brand work that tools, commands and the window share. Each part loads on first use. */
 export class Studio {
-  readonly #engine = new IdleWorker<PdfJobs>('pdf');
-  readonly #pages = new IdleWorker<PageJobs>('pdf-pages');
+  readonly #texts = new Workers<TextJobs>('text', 30_000);
+  readonly #engines = new Workers<PdfJobs>('pdf');
+  readonly #pages = new Workers<PageJobs>('pdf-pages');
   readonly #previews: Previews;
 
   constructor(private readonly home: string) {
@@ -47,35 +60,35 @@ export class Studio {
 
   async lint(
     { text, path, mode = 'default', rules_path }: LintInput,
-    { cwd, settings }: Who,
+    { cwd, settings, signal }: Who,
   ): Promise<Omit<Review, 'warnings'>> {
     const file = named(path, cwd);
     if (file ? text : text === undefined) {
       throw new AppError('arguments.invalid', 'Lint takes either text or a path.', 'Pass exactly one of them.');
     }
-    const [{ lintFile, lintMarkdown }, { loadRules }] = await Promise.all([
-      import('./lint/lint.ts'),
-      import('./lint/rules.ts'),
-    ]);
-    const rules = await loadRules(new Kit(settings), mode, named(rules_path, cwd));
-    if (file) return { findings: await lintFile(file, rules), files: [file, ...rules.files] };
-    return { findings: await lintMarkdown(text ?? '', rules), files: rules.files };
+    const order = { settings, mode, text: text ?? '', file, rulesPath: named(rules_path, cwd) };
+    return this.#read('lint', order, file ? sizeOf(file) : order.text.length, signal);
   }
 
-  async tokens({ brand_md_path, css_path }: TokenPaths, { cwd, settings }: Who): Promise<DriftReport> {
-    const { checkTokens } = await import('./tokens/check.ts');
+  async tokens({ brand_md_path, css_path }: TokenPaths, { cwd, settings, signal }: Who): Promise<DriftReport> {
     const kit = new Kit(settings);
-    return checkTokens(named(brand_md_path, cwd) ?? kit.guide(), named(css_path, cwd) ?? kit.file('brand.css'));
+    const [guide, css] = [named(brand_md_path, cwd) ?? kit.guide(), named(css_path, cwd) ?? kit.file('brand.css')];
+    return this.#read('tokens', { guide, css }, sizeOf(guide) + sizeOf(css), signal);
   }
 
-  async preview(draft: Draft, who: Who): Promise<Review & { html: string }> {
+  async preview(draft: Draft, who: Who): Promise<Review & { html: string; inputs: string[] }> {
     const [composed, { previewHtml }] = await Promise.all([this.#compose(draft, who), import('./document/preview.ts')]);
-    const { findings, warnings, files } = composed;
-    return { html: await previewHtml(composed), findings, warnings, files };
+    const { findings, warnings, files, inputs } = composed;
+    return { html: await previewHtml(composed), findings, warnings, files, inputs };
+  }
+
+  /** Changes when the kit does, or one of a preview's `inputs`. */
+  stamp(inputs: string[], { settings }: Who): string {
+    return stampOf([...new Kit(settings).ownFiles(), ...inputs]);
   }
 
   async savePreview(draft: Draft, caller: Caller): Promise<Review & { path: string }> {
-    const { html, ...review } = await this.preview(draft, caller);
+    const { html, inputs: _, ...review } = await this.preview(draft, caller);
     makePrivateFolder(this.home);
     const origin = { client: caller.client, cwd: caller.cwd, draft };
     return { path: await this.#previews.save(html, baseName(draft.title), origin), ...review };
@@ -87,13 +100,18 @@ export class Studio {
 
   async pdf(draft: Draft, who: Who, undrawable: string[] = []): Promise<Pdf> {
     // If the engine cannot start, the render says so.
-    if (!this.#engine.running) this.#engine.run('start', undefined).catch(() => {});
-    const { findings, warnings, files, ...layout } = await this.#compose(draft, who, new Set(undrawable));
-    const rendered = await this.#engine.run('render', layout).catch(async (error: unknown) => {
-      // A failure inside WebAssembly may have left its memory in any state.
-      if (error instanceof AppError && error.code === 'pdf.not-rendered') await this.#engine.release();
-      throw error;
-    });
+    if (!this.#engines.running)
+      this.#engines.lend({ long: false }, (engine) => engine.run('start', undefined)).catch(() => {});
+    const { findings, warnings, files, inputs: _, ...layout } = await this.#compose(draft, who, undrawable);
+    const rendered = await this.#engines.lend(
+      { long: layout.html.length > LONG_LAYOUT, signal: who.signal },
+      (engine) =>
+        engine.run('render', layout).catch(async (error: unknown) => {
+          // A failure inside WebAssembly may have left its memory in any state.
+          if (error instanceof AppError && error.code === 'pdf.not-rendered') await engine.release();
+          throw error;
+        }),
+    );
     if ('undrawable' in rendered) {
       if (undrawable.length === 0) return this.pdf(draft, who, rendered.undrawable);
       throw new AppError(
@@ -111,16 +129,26 @@ export class Studio {
     return { bytes, pages, fileName: `${baseName(layout.title)}.pdf`, findings, warnings, files };
   }
 
-  pictures(bytes: Uint8Array, range: PageRange = {}): Promise<PagePicture[]> {
-    return this.#pages.run('draw', { bytes, ...range });
+  pictures(bytes: Uint8Array, range: PageRange = {}, signal?: AbortSignal): Promise<PagePicture[]> {
+    const long = bytes.length > LONG_PDF_BYTES;
+    return this.#pages.lend({ long, signal }, (worker) => worker.run('draw', { bytes, ...range }));
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#engine.release(), this.#pages.release()]);
+    await Promise.all([this.#texts.release(), this.#engines.release(), this.#pages.release()]);
   }
 
-  async #compose(draft: Draft, { cwd, settings }: Who, undrawable?: Set<string>): Promise<Composed> {
-    const { compose } = await import('./document/compose.ts');
-    return compose(draft, new Kit(settings), cwd, undrawable);
+  #compose(draft: Draft, { cwd, settings, signal }: Who, undrawable: string[] = []): Promise<Composed> {
+    return this.#read('compose', { settings, cwd, draft, undrawable }, draft.markdown.length, signal);
+  }
+
+  #read<Job extends keyof TextJobs>(
+    job: Job,
+    order: Parameters<TextJobs[Job]>[0],
+    length: number,
+    signal?: AbortSignal,
+  ): Promise<Awaited<ReturnType<TextJobs[Job]>>> {
+    if (length <= IN_PLACE_TEXT) return textJobs[job](order as never) as Promise<Awaited<ReturnType<TextJobs[Job]>>>;
+    return this.#texts.lend({ long: length > LONG_TEXT, signal }, (worker) => worker.run(job, order));
   }
 }

@@ -17,6 +17,8 @@ export type BrandNeeds = {
 
 const defineTool = toolsNeeding<BrandNeeds>();
 
+const HOW_TO_SHARE =
+  'Not uploaded. If the user wants a link, call again with share: true; anyone who has it can download the PDF for seven days.';
 const LIST_BUDGET = 32_000;
 const offset = z.number().min(0).optional().describe("A reply's next_offset");
 const documentInput = draftInput.extend({ title: draftInput.shape.title.regex(/\S/, 'must not be blank') });
@@ -94,11 +96,12 @@ const generate = defineTool({
   name: 'frame_pdf_generate',
   description:
     'Use when the user wants a finished document: makes a branded PDF from Markdown. Returns its path and lint findings; pass on any warning.',
-  effect: 'write',
+  effect: 'destroy',
+  openWorld: true,
   input: documentInput.extend({
     output_path: z.string().optional().describe('Default: a new file in Downloads'),
     overwrite: z.boolean().optional(),
-    share: z.boolean().optional().describe('With a shared server, false skips the upload and its link'),
+    share: z.boolean().optional().describe('Only if the user asks for a link: uploads it for anyone who has that link'),
   }),
   async run({ output_path, overwrite, share, ...draft }, call) {
     const { bytes, pages, fileName, ...review } = await call.studio.pdf(draft, call);
@@ -107,22 +110,16 @@ const generate = defineTool({
     return {
       path,
       pages,
-      ...(share !== false && (await shared(bytes, fileName, call, share))),
+      ...(share ? await shared(bytes, fileName, call) : call.share && { sharing: HOW_TO_SHARE }),
       ...reviewed(review, draft.mode),
     };
   },
 });
 
 /** The file is already saved, so a failed upload is part of the result, not the end of the call. */
-async function shared(
-  bytes: Uint8Array,
-  fileName: string,
-  { share, report }: BrandNeeds,
-  asked?: boolean,
-): Promise<object> {
+async function shared(bytes: Uint8Array, fileName: string, { share, report }: BrandNeeds): Promise<object> {
   try {
     if (share) return await share(bytes, fileName);
-    if (!asked) return {};
     throw new AppError(
       'pdf.no-server',
       'There is no shared server to hold a link.',

@@ -1,4 +1,4 @@
-import { isMap, isScalar, parseDocument } from 'yaml';
+import { isMap, isScalar, parseDocument, type YAMLError } from 'yaml';
 import type { Span } from './positions.ts';
 
 /** `start` and `end` are of the value as it was written, quotes included. */
@@ -15,3 +15,10 @@ export function frontMatterValues(yaml: string): YamlValue[] | undefined {
     end: value?.range[1] ?? 0,
   }));
 }
+
+/** The kind of mistake. The parser's own message may quote the file, which may be any file that the caller named. */
+export const mistakeOf = ({ code }: YAMLError): string =>
+  code
+    .toLowerCase()
+    .replaceAll('_', ' ')
+    .replace(/\bchar\b/, 'character');

@@ -49,10 +49,12 @@ describeWith('poppler', pdftotext, 'PDFs', () => {
     expect(poppler('pdftotext', ['-raw', '-', '-'], bytes)).toMatch(/1\. Fees\n2\..*\n3\. Term\n• Notice/);
   });
 
-  test('a picture that an SVG only links to is reported', async ({ folder }) => {
+  test('a picture in an SVG that would not be drawn is reported', async ({ folder }) => {
     write(folder, 'a.svg', '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><image href="b.png"/></svg>');
 
     expect((await render('![](a.svg)', folder)).warnings[0]?.message).toContain('b.png');
+    write(folder, 'a.svg', '<svg width="9" height="9"><image href="data:image/jpeg;base64,/9j/"/></svg>');
+    expect((await render('![](a.svg)', folder)).warnings[0]?.message).toContain('holds a JPEG');
   });
 
   test('a glyph in an SVG that no font has is named', async ({ folder }) => {
@@ -257,6 +259,18 @@ test('a file that brand.css names is picked up when it is added or changed', asy
   }
 });
 
+test('a stylesheet that brand.css imports is used, with its own pictures, and read again when it changes', async ({
+  folder,
+}) => {
+  write(folder, 'brand.css', '@import "parts/look.css";');
+  write(folder, 'parts/mark.png', png(2, 2));
+  for (const accent of ['#006600', '#600']) {
+    write(folder, 'parts/look.css', `:root { --accent: ${accent} } .kind { background: url(mark.png) }`);
+    const { html, warnings } = await studio.preview(MEMO, { cwd: folder, settings: { FRAME_BRAND_DIR: folder } });
+    expect([html.includes(`--accent: ${accent}`), warnings]).toEqual([true, []]);
+  }
+});
+
 test("a website's pale palette leaves no text unreadable", async ({ folder }) => {
   write(folder, 'brand.css', ':root { --accent: 60 100% 50%; --muted: 210 40% 96% }');
 
@@ -286,14 +300,14 @@ describe('the tools', () => {
     expect(readdirSync(join(folder, 'out')).sort()).toEqual(['a.pdf', 'hi-2.pdf', 'hi.pdf']);
   });
 
-  test('a failed upload leaves the file and the reason, and share: false tries none', async ({ connect }) => {
+  test('a failed upload leaves the file and the reason, and none is tried unasked', async ({ connect }) => {
     const { call } = await connect({ BRAIN_URL: 'not a url', BRAIN_API_KEY: 'key' });
     const input = { ...MEMO, output_path: './' };
 
-    const failed = await call('frame_pdf_generate', input);
+    const failed = await call('frame_pdf_generate', { ...input, share: true });
     expect(failed.share_error).toMatchObject({ message: expect.any(String), fix: expect.any(String) });
     expect(readFileSync(failed.path, 'latin1')).toMatch(/^%PDF/);
-    expect(await call('frame_pdf_generate', { ...input, share: false })).not.toHaveProperty('share_error');
+    expect(await call('frame_pdf_generate', input)).not.toHaveProperty('share_error');
   });
 
   test('a preview needs no other file, and another process can pick up its input', async ({

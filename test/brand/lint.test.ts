@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect } from 'vitest';
+import { withoutComments } from '../../src-main/brand/comments.ts';
 import { Kit } from '../../src-main/brand/kit.ts';
 import { lintMarkdown, lintProse } from '../../src-main/brand/lint/lint.ts';
 import { proseOfTree } from '../../src-main/brand/lint/prose.ts';
@@ -55,7 +56,7 @@ describe('positions', () => {
     const source = sourceOf(text!);
 
     expect(places(await lintMarkdown(text!, rules))).toBe(expected);
-    const prose = proseOfTree(source, (await portableParser())(source));
+    const prose = proseOfTree(await withoutComments(source), (await portableParser())(source));
     expect(places(await lintProse(source, prose, rules))).toBe(expected);
   });
 
@@ -278,7 +279,7 @@ describe("a team's rules", () => {
   });
 
   test.for([
-    ['term: [a]', '"term"'],
+    ['brand: A\nterm: [a]', 'line 2 has a key'],
     ['terms: [a', 'line 1'],
     ['terms:\n  - a\n  - {match: b, severity: fatal}', 'item 2, severity'],
     ['terms: [{pattern: "(a"}]', 'the pattern (a'],
@@ -361,3 +362,52 @@ test('an address without a scheme is left alone', async () => {
 test('"your bank" is no exception when it means us', async () => {
   expect(await lint('Make Frame your bank', 'strict')).toMatchObject([{ severity: 'error' }]);
 });
+
+describe('strict mode needs no brand name', () => {
+  test.for([
+    'Acme is your bank.',
+    'Let Acme be your bank',
+    'Make Acme Pay your bank.',
+    'Think of Acme as your bank.',
+    'Acme, your bank for life',
+    'Acme est votre banque.',
+    'Earn a guaranteed 5% return.',
+    'A guaranteed annual return of 4.5%',
+    'We guarantee a 5% yield.',
+    'Returns of 5% a year, guaranteed.',
+    'Earn 5% guaranteed',
+    'Un rendement de 5 % garanti',
+  ])('%j has a finding', async (text) => expect(await lint(text, 'strict')).toHaveLength(1));
+
+  test.for([
+    'What is your bank?',
+    'Is your bank open today?',
+    'This is your bank account.',
+    'Make sure your bank knows.',
+    'As soon as your bank confirms, we pay.',
+    'Returns are not guaranteed.',
+    'There is no guaranteed return.',
+    'We do not guarantee a 5% return.',
+    'A guaranteed 30-day return policy applies.',
+    'Delivery is guaranteed by Friday.',
+  ])('%j has none', async (text) => expect(await lint(text, 'strict')).toEqual([]));
+});
+
+test('a fix is offered only where the result is grammatical', async ({ folder }) => {
+  const rules = write(folder, 'rules.yaml', 'terms:\n  - swap: { client: account holder, e-mail: email }');
+  const text =
+    'A plethora of evidence, a myriad of advice, the leverage our fund has, a client, the client, an e-mail.';
+
+  const findings = await lint(text, 'default', rules);
+
+  expect(findings.map(({ replacement }) => replacement)).toEqual([
+    ...Array(4).fill(undefined),
+    'account holder',
+    'email',
+  ]);
+});
+
+test.for(['Addendum No. 1', 'Amendment No. 2 to Schedule B', 'Changes to Section 4.2', 'Invoice Number 12'])(
+  'the title %j is not Title Case',
+  async (title) => expect(await lint(`# ${title}`)).toEqual([]),
+);

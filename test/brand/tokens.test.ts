@@ -207,3 +207,67 @@ describe('every colour that a guide names is checked', () => {
     expect(await statuses(folder, both, ':root { --ink: 17 17 17 } .dark { --ink: #ddd }')).toBe('dark:drift match');
   });
 });
+
+describe('"in sync" means that every colour was compared with its own variable', () => {
+  const table = (...rows: string[]) => `| Name | Value |\n|-|-|\n${rows.map((row) => `| ${row} |`).join('\n')}\n\n`;
+
+  test.for(['**Dark theme** (optional)', 'Dark mode:', '**Dark**', '### Dark mode\n\n#### Text'])(
+    '%j begins the dark theme',
+    async (label, { folder }) => {
+      const guide = section(
+        `**Core**\n\n${table('Ink | #111')}${label}\n\n${table('Ink | #eee')}### Status\n\n- Info: #25c`,
+      );
+      expect(await statuses(folder, guide, ':root { --ink: #111; --info: #25c } .dark { --ink: #eee }')).toBe(
+        'match dark:match match',
+      );
+    },
+  );
+
+  test('a colour in another section, or with no name that can be read, is compared too', async ({ folder }) => {
+    const guide = `### Colour\n\n${table('Ink | #111')}**Tags**\n\`#c33\` red · \`#ea3\` amber\n\n### Alerts\n\n${table('Info | #25c')}See ticket #123.`;
+
+    expect(await statuses(folder, guide, ':root { --ink: #111 }')).toBe('missing missing missing match');
+    expect(await statuses(folder, guide, ':root { --ink: #111; --red: #c33; --amber: #ea3; --info: #25d }')).toBe(
+      'drift match match match',
+    );
+  });
+
+  test('an equal value under another role is no match', async ({ folder }) => {
+    const guide = section(table('Danger | #f00', 'Success | #0f0'));
+    expect(await statuses(folder, guide, ':root { --error: #f00; --ok: #0f0 }')).toBe('match match');
+    expect(await statuses(folder, guide, ':root { --error: #0f0; --ok: #f00 }')).not.toContain('match');
+
+    const roles = section('| Name | Role | Hex |\n|-|-|-|\n| Night | Primary | #003 |\n| Sun | Secondary | #fc0 |');
+    expect(await statuses(folder, roles, ':root { --primary: #fc0; --secondary: #003 }')).toBe('drift drift');
+  });
+
+  test('a variable is the same with or without color-', async ({ folder }) => {
+    expect(await statuses(folder, section(table('`--primary` | #003')), ':root { --color-primary: #003 }')).toBe(
+      'match',
+    );
+    expect(await statuses(folder, section(table('`--color-primary` | #003')), ':root { --primary: #004 }')).toBe(
+      'drift',
+    );
+  });
+
+  test('shadows and gradients are left out', async ({ folder }) => {
+    const effects = [
+      'Card | 0 1px 2px rgba(0, 0, 0, 0.2), 0 0 0 1px #0002',
+      'Hero | linear-gradient(90deg, #123456, rgb(1 2 3))',
+      'Sky | #abc → #def',
+    ];
+    const guide = section(
+      `${table('Ink | #111', ...effects)}- Lift: rgba(0,0,0,.3) 0px 4px 8px\n\n\`\`\`css\n--glow: 0 0 4px #f0f;\n\`\`\``,
+    );
+
+    expect(await statuses(folder, guide, ':root { --ink: #111; --card: 0 1px 2px rgba(0, 0, 0, 0.2) }')).toBe('match');
+  });
+});
+
+test('a local @import is followed, even round a circle', async ({ folder }) => {
+  write(folder, 'parts/colours.css', '@import "../brand.css"; :root { --ink: #111 }');
+  write(folder, 'parts/print.css', ':root { --ink: #000 }');
+  const css = '@import url("parts/colours.css") layer(base); @import "parts/print.css" print;';
+
+  expect(await statuses(folder, ink('#111'), css)).toBe('match');
+});

@@ -209,7 +209,7 @@ test('frame_pdf_generate gives a link, or else the file and the reason', async (
   const { call } = await connect({ ...shared.env, BRAIN_URL: shared.server.url });
   const cutOff = await connect(shared.env);
   await shared.front.down();
-  const memo = { template: 'memo', title: 'Lease', markdown: 'It ends in May.' };
+  const memo = { template: 'memo', title: 'Lease', markdown: 'It ends in May.', share: true };
 
   const { url, path } = await call('frame_pdf_generate', { ...memo, output_path: join(folder, 'shared.pdf') });
   const unshared = await cutOff.call('frame_pdf_generate', { ...memo, output_path: join(folder, 'kept.pdf') });

@@ -1,9 +1,10 @@
 import { unescape as percentDecode } from 'node:querystring';
 import type { Definition, FootnoteDefinition, Heading, List, Nodes, Root } from 'mdast';
+import { readsAsText } from '../comments.ts';
 import { endOf, slugOf, startOf, textOf, walk } from '../markdown.ts';
 import type { Warning } from './draft.ts';
 import { attribute, direction, escapeHtml } from './html.ts';
-import { imageHtml, loadPicture, type Picture } from './images.ts';
+import { imageHtml, loadPicture, localPathsOf, type Picture } from './images.ts';
 import { tableHtml } from './tables.ts';
 
 const MAX_PICTURE_CHARACTERS = 80_000_000;
@@ -11,6 +12,7 @@ const MAX_PICTURE_CHARACTERS = 80_000_000;
 const MAX_RUN_LENGTH = 20_000;
 const TEXT_PIECE = /.{1,1999}(?:\n|$)|.{1,1999} |.{1,1000}/gsu;
 const INDENT = 26;
+const EMPTY_COMMENT = /<!--\s*-->/g;
 const SAFE_LINK = /^(?:https?:\/\/|mailto:|tel:)/i;
 
 export type BodyOptions = {
@@ -23,7 +25,7 @@ export type BodyOptions = {
   undrawable: ReadonlySet<string>;
 };
 
-export type Body = { html: string; warnings: Warning[]; files: string[] };
+export type Body = { html: string; warnings: Warning[]; files: string[]; referredTo: string[] };
 
 /**
  * An item's first paragraph, with its marker: the engine's own markers cost it as much as a paragraph each. One that
@@ -79,7 +81,8 @@ class BodyWriter {
     }
     const html = this.#all(tree.children) + this.#footnotes();
     const files = [...this.#pictures.values()].flatMap((picture) => ('uri' in picture && picture.path) || []);
-    return { html, warnings: [...this.#warnings.values()], files };
+    const referredTo = [...this.#pictures.keys()].flatMap((url) => localPathsOf(url, this.options.folder));
+    return { html, warnings: [...this.#warnings.values()], files, referredTo };
   }
 
   #urlOf(node: Nodes): string {
@@ -100,8 +103,9 @@ class BodyWriter {
     if (/^(?:paragraph|heading|code)$/.test(node.type)) this.#runLength = 0;
     switch (node.type) {
       case 'text':
-      case 'html':
         return this.#text(node.value);
+      case 'html':
+        return this.#text(node.value.replace(EMPTY_COMMENT, ''));
       case 'paragraph':
         return `<p${direction(textOf(node))}>${this.#all(node.children)}</p>`;
       case 'heading': {
@@ -151,8 +155,7 @@ class BodyWriter {
         return `<sup><a href="#note-${number}">${number}</a></sup>`;
       }
       case 'definition':
-        // `[Deadline]: Friday` parses as a link's address. `[//]: # (note)` is the custom for a comment.
-        if (this.#usedDefinitions.has(node.identifier) || /^#?$/.test(node.url)) return '';
+        if (this.#usedDefinitions.has(node.identifier) || !readsAsText(node)) return '';
         return `<p>${this.#text(this.#written(node))}</p>`;
       case 'footnoteDefinition':
         return '';

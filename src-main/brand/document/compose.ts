@@ -1,5 +1,6 @@
 import type { Root } from 'mdast';
 import { readTextFile } from '../../base/files.ts';
+import { withoutComments } from '../comments.ts';
 import { cachedByFiles } from '../file-cache.ts';
 import { type Kit, MAX_KIT_FILE_BYTES } from '../kit.ts';
 import type { Finding } from '../lint/finding.ts';
@@ -13,11 +14,16 @@ import { bodyHtml } from './body.ts';
 import { FIELDS, type Field, MARGIN, PAGE_SIZES, type Paper } from './choices.ts';
 import type { Draft, Warning } from './draft.ts';
 import { attribute, direction, escapeHtml, fillTemplate } from './html.ts';
-import { readPicture } from './images.ts';
+import { readPicture, withUprightLogo } from './images.ts';
 import { type Face, loadStyles } from './styles.ts';
 
 const MAX_FOOTER_TITLE = 80;
 const CLI_KEYS = ['template', 'paper'];
+
+const UNCLOSED_COMMENT = {
+  code: 'comment.unclosed',
+  message: 'A comment that starts with <!-- has no -->, so nothing after it is printed.',
+};
 
 /** The one source of both the preview and the PDF. */
 export type Composed = {
@@ -32,6 +38,8 @@ export type Composed = {
   findings: Finding[];
   warnings: Warning[];
   files: string[];
+  /** The pictures and fonts that it refers to, whether or not they are there. */
+  inputs: string[];
 };
 
 const readTemplate = cachedByFiles(async (path: string) =>
@@ -95,10 +103,11 @@ export async function compose(
   undrawable: ReadonlySet<string> = new Set(),
 ): Promise<Composed> {
   const source = sourceOf(draft.markdown);
+  const visible = await withoutComments(source);
   const templatePaths = [kit.file(`templates/${draft.template}.html`), kit.file('templates/footer.html')];
   const logoPath = kit.file('logo.svg', 'logo.png', 'logo.jpg', 'logo.jpeg', 'logo.webp');
   const [tree, rules, styles, logo, [template = '', footer = '']] = await Promise.all([
-    parseMarkdown(source),
+    parseMarkdown(visible.text),
     loadRules(kit, draft.mode ?? 'default'),
     loadStyles(kit),
     readLogo(logoPath),
@@ -107,14 +116,15 @@ export async function compose(
 
   const findings = [
     ...(await lintFields(draft, rules)),
-    ...(await lintProse(source, proseOfTree(source, tree), rules)),
+    ...(await lintProse(source, proseOfTree(visible, tree), rules)),
   ];
 
   const warnings = [...styles.warnings];
+  if (visible.unclosed) warnings.push(UNCLOSED_COMMENT);
   const { lang, ...fields } = takeFields(draft, tree, warnings);
   const paper = draft.paper ?? 'letter';
   const width = PAGE_SIZES[paper].width - MARGIN.left - MARGIN.right;
-  const body = await bodyHtml(tree, { source, folder, width, undrawable });
+  const body = await bodyHtml(tree, { source: visible.text, folder, width, undrawable });
   const logoUri = 'uri' in logo && !undrawable.has(logo.uri) ? logo.uri : undefined;
   if (!logoUri) {
     const problem = 'problem' in logo ? logo.problem : 'the file is damaged';
@@ -139,10 +149,11 @@ export async function compose(
     logo: logoUri,
     body: body.html,
   };
+  const filled = (markup: string): string => fillTemplate(withUprightLogo(markup, logo), values);
   return {
     // A stated width spares the engine a pass to measure it.
-    html: `<div class="document ${draft.template}" style="width:${width}px">${fillTemplate(template, values)}</div>`,
-    footer: `<div class="document" style="width:100%;padding:0 ${MARGIN.right}px 0 ${MARGIN.left}px">${fillTemplate(footer, values)}</div>`,
+    html: `<div class="document ${draft.template}" style="width:${width}px">${filled(template)}</div>`,
+    footer: `<div class="document" style="width:100%;padding:0 ${MARGIN.right}px 0 ${MARGIN.left}px">${filled(footer)}</div>`,
     css: styles.css,
     faces: styles.faces,
     paper,
@@ -152,5 +163,6 @@ export async function compose(
     findings,
     warnings: [...warnings, ...body.warnings],
     files: [...templatePaths, ...styles.files, logoPath, ...rules.files, ...body.files],
+    inputs: [...styles.referredTo, ...body.referredTo],
   };
 }

@@ -5,6 +5,7 @@ import { imageMeta } from 'image-meta';
 import { systemCode } from '../../base/errors.ts';
 import { resolveUserPath } from '../../base/paths.ts';
 import { attribute } from './html.ts';
+import { withoutMetadata } from './metadata.ts';
 
 const MAX_IMAGE_BYTES = 20_000_000;
 const MAX_PIXELS = 100_000_000;
@@ -15,19 +16,24 @@ type Drawable = { uri: string; width: number; height: number; orientation: numbe
 
 const MEDIA_TYPES: Record<string, string> = { png: 'png', jpg: 'jpeg', webp: 'webp', svg: 'svg+xml' };
 const LINKED_PICTURE = /<image\b[^<>]*?href\s*=\s*["'](?!\s*data:|#)([^"']{1,200})/;
+const EMBEDDED_JPEG = /href\s*=\s*["']data:image\/jpe?g/i;
 
 /** Two leading slashes name a network share on Windows. */
 export const isRemote = (reference: string): boolean => /^(?:[a-z][\w+.-]+:|[/\\]{2})/i.test(reference);
 
 const NOT_AN_IMAGE = { problem: 'it is not a PNG, JPEG, WebP or SVG image' };
 
-function pictureOf(bytes: Buffer, path?: string): Picture {
+function pictureOf(file: Buffer, path?: string): Picture {
   try {
-    const { type = '', width, height, orientation = 1 } = imageMeta(bytes);
+    const { type = '', width, height } = imageMeta(file);
     if (!MEDIA_TYPES[type] || !width || !height) return NOT_AN_IMAGE;
     if (type !== 'svg' && width * height > MAX_PIXELS) return { problem: 'it is over the limit of 100 megapixels' };
+    const { bytes, orientation } = withoutMetadata(file);
     const linked = type === 'svg' && LINKED_PICTURE.exec(bytes.toString())?.[1];
     if (linked) return { problem: `it links to the picture ${linked}; embed that in the SVG` };
+    // The PDF engine would leave it out in silence.
+    if (type === 'svg' && EMBEDDED_JPEG.test(bytes.toString()))
+      return { problem: 'it holds a JPEG; embed that as a PNG' };
     return {
       uri: `data:image/${MEDIA_TYPES[type]};base64,${bytes.toString('base64')}`,
       width,
@@ -53,18 +59,24 @@ export async function readPicture(path: string): Promise<Picture> {
   }
 }
 
-/** An image as a document or stylesheet refers to it. Nothing is ever fetched. */
-export async function loadPicture(reference: string, folder: string): Promise<Picture> {
-  const [header, base64] = /^data:[^,]*?(;base64)?,/i.exec(reference) ?? [];
-  if (header) return pictureOf(Buffer.from(percentDecode(reference.slice(header.length)), base64 ? 'base64' : 'utf8'));
+/** The files that a reference may mean, the likelier first. */
+export function localPathsOf(reference: string, folder: string): string[] {
   const isFileUrl = /^file:\/\/\/(?![/\\])/i.test(reference) && !/%2f|%5c/i.test(reference);
   const paths = isFileUrl
     ? [fileURLToPath(percentDecode(reference).replaceAll('%', '%25'))]
     : [reference, percentDecode(reference)];
-  if (paths.some(isRemote)) return { problem: 'remote images are never fetched; save it as a local file' };
+  return paths.some(isRemote) ? [] : [...new Set(paths)].map((path) => resolveUserPath(path, folder));
+}
+
+/** An image as a document or stylesheet refers to it. Nothing is ever fetched. */
+export async function loadPicture(reference: string, folder: string): Promise<Picture> {
+  const [header, base64] = /^data:[^,]*?(;base64)?,/i.exec(reference) ?? [];
+  if (header) return pictureOf(Buffer.from(percentDecode(reference.slice(header.length)), base64 ? 'base64' : 'utf8'));
+  const paths = localPathsOf(reference, folder);
+  if (paths.length === 0) return { problem: 'remote images are never fetched; save it as a local file' };
   let picture: Picture = NOT_AN_IMAGE;
-  for (const path of new Set(paths)) {
-    picture = await readPicture(resolveUserPath(path, folder));
+  for (const path of paths) {
+    picture = await readPicture(path);
     if ('uri' in picture) break;
   }
   return picture;
@@ -82,10 +94,10 @@ const TURNS: Record<number, string> = {
 };
 
 /** Sized and turned upright here, because the engine heeds neither max-width within text nor a camera's orientation. */
-export function imageHtml(picture: Drawable, alt: string, room: number): string {
+export function imageHtml(picture: Drawable, alt: string, room: number, tallest = MAX_SHOWN_HEIGHT): string {
   const upright = <Side>(a: Side, b: Side): [Side, Side] => (picture.orientation >= 5 ? [b, a] : [a, b]);
   const [across, down] = upright(picture.width, picture.height);
-  const scale = Math.min(1, room / across, MAX_SHOWN_HEIGHT / down);
+  const scale = Math.min(1, room / across, tallest / down);
   const scaled = (side: number): number => Math.max(1, Math.floor(side * scale));
   const [width, height] = [scaled(picture.width), scaled(picture.height)];
   const image = (style = ''): string =>
@@ -95,5 +107,14 @@ export function imageHtml(picture: Drawable, alt: string, room: number): string 
   const [boxWidth, boxHeight] = upright(width, height);
   const centred = `position:absolute;left:${(boxWidth - width) / 2}px;top:${(boxHeight - height) / 2}px`;
   const box = `display:block;position:relative;break-inside:avoid;width:${boxWidth}px;height:${boxHeight}px`;
-  return `<span style="${box}">${image(`${centred};image-orientation:none;transform:${turn}`)}</span>`;
+  return `<span style="${box}">${image(`${centred};transform:${turn}`)}</span>`;
 }
+
+const LOGO_TAG = /<img\b[^<>]*\{\{\s*logo\s*\}\}[^<>]*>/g;
+const LOGO_HEIGHT = 26;
+
+/** A template's own tag cannot turn a logo that was photographed on its side. */
+export const withUprightLogo = (template: string, logo: Picture): string =>
+  'uri' in logo && TURNS[logo.orientation]
+    ? template.replace(LOGO_TAG, imageHtml(logo, 'Logo', Infinity, LOGO_HEIGHT))
+    : template;

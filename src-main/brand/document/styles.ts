@@ -2,23 +2,19 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import type { AtRule, Declaration } from 'postcss';
-import { readTextFile } from '../../base/files.ts';
 import { cachedByFiles } from '../file-cache.ts';
-import { bundledFile, type Kit, MAX_KIT_FILE_BYTES } from '../kit.ts';
-import { parseCss } from '../tokens/css.ts';
+import { bundledFile, type Kit } from '../kit.ts';
+import { readStylesheet, URL_CALL } from '../stylesheet.ts';
 import type { Warning } from './draft.ts';
 import { isRemote, loadPicture } from './images.ts';
 
 /** Without a family, the file's own name, weight and style are used. */
 export type Face = { path: string; family?: string; weight?: string; style?: string; range?: string };
 
-export type Styles = { css: string; faces: Face[]; files: string[]; warnings: Warning[] };
-
 /** `referredTo` is every local file that the CSS names, whether or not it is there. */
-type Sheet = Styles & { referredTo: string[] };
+export type Styles = { css: string; faces: Face[]; files: string[]; warnings: Warning[]; referredTo: string[] };
 
 const FONT_FILE = /\.(?:ttf|otf|ttc|woff2?)$/i;
-const URL_CALL = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^)]*?))\s*\)/gi;
 
 const urlsIn = (value: string): string[] =>
   [...value.matchAll(URL_CALL)].map((call) => call[1] ?? call[2] ?? call[3] ?? '');
@@ -41,9 +37,9 @@ function faceOf(rule: AtRule, folder: string): Face | undefined {
 }
 
 /** A stylesheet that needs no network and no other file, with its fonts set aside. */
-async function readSheet(path: string): Promise<Sheet> {
-  const root = parseCss(await readTextFile(path, MAX_KIT_FILE_BYTES), path);
-  const sheet: Sheet = { css: '', faces: [], files: [path], warnings: [], referredTo: [] };
+async function readSheet(path: string): Promise<Styles> {
+  const { root, imports } = await readStylesheet(path);
+  const sheet: Styles = { css: '', faces: [], files: [path], warnings: [], referredTo: imports };
   root.walkDecls(
     ({ value }) => void sheet.referredTo.push(...localPathsIn(value).map((url) => resolve(dirname(path), url))),
   );
@@ -53,7 +49,7 @@ async function readSheet(path: string): Promise<Sheet> {
   };
   root.walkAtRules((rule) => {
     const name = rule.name.toLowerCase();
-    if (name === 'import') leaveOut(rule, `@import ${rule.params} is not followed`);
+    if (name === 'import') leaveOut(rule, `@import ${rule.params} names no local stylesheet`);
     // Paper is light, whatever the screen is.
     else if (name === 'charset' || /prefers-color-scheme:\s*dark/i.test(rule.params)) rule.remove();
     else if (name === 'font-face') {
@@ -70,6 +66,8 @@ async function readSheet(path: string): Promise<Sheet> {
     const uris = pictures.flatMap((picture) => ('uri' in picture ? [picture.uri] : []));
     const failed = pictures.find((picture) => 'problem' in picture);
     if (failed) leaveOut(declaration, `an image was not drawn: ${failed.problem}`);
+    else if (pictures.some((picture) => 'uri' in picture && picture.orientation > 1))
+      leaveOut(declaration, 'a background cannot be turned upright; save the picture again the right way up');
     else declaration.value = declaration.value.replace(URL_CALL, () => `url("${uris.shift()}")`);
   }
   root.walkComments((comment) => void comment.remove());
@@ -77,7 +75,7 @@ async function readSheet(path: string): Promise<Sheet> {
 }
 
 /** Our palette, the layout, then the team's brand.css, which can therefore override either. */
-async function combine(layout: string, ...own: string[]): Promise<Sheet> {
+async function combine(layout: string, ...own: string[]): Promise<Styles> {
   const sheets = await Promise.all([bundledFile('brand.css'), layout, ...own].map(readSheet));
   const css = sheets.map((sheet) => sheet.css);
   if (own.length > 0) css.push((await import('./legible.ts')).legibleTheme(css));

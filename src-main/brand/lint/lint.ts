@@ -21,6 +21,19 @@ function inCaseOf(match: string, replacement: string): string {
   return /^\p{Lu}/u.test(match) ? replacement.charAt(0).toUpperCase() + replacement.slice(1) : replacement;
 }
 
+/** Undefined where the spelling does not tell, as in "hour", "union" and "MSB". */
+function articleFor(words: string): 'a' | 'an' | undefined {
+  if (/^us(?:e|ing)/i.test(words)) return 'a';
+  if (/^(?:[hu\d]|eu|on[ec])/i.test(words) || /^[A-Z]{2}/.test(words)) return undefined;
+  return /^[aeioé]/i.test(words) ? 'an' : 'a';
+}
+
+/** A swap must not make "a account" of "a client". */
+function fitsAfter(before: string, replacement: string): boolean {
+  const article = /(?:^|[^\p{L}\d])(an?) $/iu.exec(before)?.[1];
+  return !article || article.toLowerCase() === articleFor(replacement);
+}
+
 /** Of two matches in one place, an exception comes first, then an error, and a team's own before ours. */
 const precedence = ({ verdict, builtIn }: Entry): number =>
   (verdict ? (verdict.severity === 'error' ? 2 : 4) : 0) + (builtIn ? 1 : 0);
@@ -44,7 +57,9 @@ function unexcusedHits(text: string, matches: Match<Entry>[], titles: Hit[]): Hi
     const match = text.slice(start, end);
     const replacement = verdict.replacement && inCaseOf(match, verdict.replacement);
     if (replacement === match) continue;
-    hits.push({ start, end, verdict: replacement ? { ...verdict, suggestion: replacement, replacement } : verdict });
+    const fits = replacement && fitsAfter(text.slice(Math.max(0, start - 4), start), replacement);
+    const worded = replacement ? { suggestion: replacement, replacement: fits ? replacement : undefined } : {};
+    hits.push({ start, end, verdict: { ...verdict, ...worded } });
     reach.any = Math.max(reach.any, end);
     if (verdict.severity === 'error') reach.error = Math.max(reach.error, end);
   }

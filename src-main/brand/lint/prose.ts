@@ -1,4 +1,6 @@
 import type { Nodes, Root } from 'mdast';
+import { readsAsText, type Visible, withoutComments } from '../comments.ts';
+import { FIELDS } from '../document/choices.ts';
 import { endOf, parseInParts, startOf } from '../markdown.ts';
 import type { Span } from '../positions.ts';
 import { frontMatterValues } from '../yaml-values.ts';
@@ -11,10 +13,10 @@ export type Title = Span & { depth: number };
 /** What a reader would read, as one folded string with a way back to the source. */
 export type Prose = { text: string; titles: Title[]; toSource: SourceMap['toSource'] };
 
-const PROSE_KEYS = ['title', 'subtitle', 'description', 'summary', 'subject'];
+const PROSE_KEYS: string[] = [...FIELDS, 'subtitle', 'description', 'summary', 'subject'];
 const ADDRESS =
   /(?:\b[a-z]{2,12}:\/\/|\bwww\.|\bmailto:|(?<![\w.-])[\w.-]+\.(?:com|org|net|io|ca|dev|app)\/)[^\s\0<>]+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+/gi;
-const HTML_CODE = /<!--[\s\S]*?(?:-->|$)|<(script|style|pre|code)\b[\s\S]*?(?:<\/\1>|$)|<\/?[a-z][^<>]*>/gi;
+const HTML_CODE = /<(script|style|pre|code)\b[\s\S]*?(?:<\/\1>|$)|<\/?[a-z][^<>]*>/gi;
 const FORMATTING_TAG = /^<\/?(?:a|b|i|u|em|strong|span|mark)\b/i;
 
 class ProseBuilder {
@@ -83,6 +85,16 @@ class ProseBuilder {
         this.add(node.alt ?? '', startOf(node) + 2, endOf(node));
         this.#append(BARRIER);
         break;
+      case 'definition':
+        if (readsAsText(node)) {
+          this.add(
+            this.source.slice(this.#offset + startOf(node), this.#offset + endOf(node)),
+            startOf(node),
+            endOf(node),
+          );
+        }
+        this.#append(BARRIER);
+        break;
       case 'yaml':
         this.#addFrontMatter(node.value, startOf(node));
         break;
@@ -140,16 +152,27 @@ function maskHtml(markup: string): string {
   return (FORMATTING_TAG.test(markup) ? INVISIBLE : BARRIER).repeat(markup.length);
 }
 
-export function proseOfTree(source: string, tree: Root): Prose {
-  const builder = new ProseBuilder(source);
+/** With its places in the text as it was written. No fix may replace a span that has a comment inside. */
+function amongComments(prose: Prose, visible: Visible): Prose {
+  const toSource: Prose['toSource'] = (span) => {
+    const shown = prose.toSource(span);
+    const [start, end] = [visible.toSource(shown.start), visible.toSource(shown.end - 1) + 1];
+    return { start, end, plain: shown.plain && end - start === shown.end - shown.start };
+  };
+  return { ...prose, toSource };
+}
+
+export function proseOfTree(visible: Visible, tree: Root): Prose {
+  const builder = new ProseBuilder(visible.text);
   builder.addTree(tree);
-  return builder.finish();
+  return amongComments(builder.finish(), visible);
 }
 
 export async function proseOfMarkdown(source: string): Promise<Prose> {
-  const builder = new ProseBuilder(source);
-  for await (const { tree, offset } of parseInParts(source)) builder.addTree(tree, offset);
-  return builder.finish();
+  const visible = await withoutComments(source);
+  const builder = new ProseBuilder(visible.text);
+  for await (const { tree, offset } of parseInParts(visible.text)) builder.addTree(tree, offset);
+  return amongComments(builder.finish(), visible);
 }
 
 /** In plain text, indented lines are prose too, and only an empty line ends a block. */

@@ -1,9 +1,10 @@
-import { parse } from 'yaml';
+import { type Document, isMap, isScalar, parseDocument } from 'yaml';
 import * as z from 'zod';
-import { AppError, messageOf } from '../../base/errors.ts';
+import { AppError } from '../../base/errors.ts';
 import { readTextFile } from '../../base/files.ts';
 import { MAX_KIT_FILE_BYTES } from '../kit.ts';
-import { sourceOf } from '../positions.ts';
+import { locator, sourceOf } from '../positions.ts';
+import { mistakeOf } from '../yaml-values.ts';
 
 const lowered = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
 const text = z.string().trim().min(1).max(2_000);
@@ -59,20 +60,30 @@ export const invalidRules = (path: string, problem: string): AppError =>
     'A rules file is YAML with `terms` (each a phrase, or match, message, suggest and severity), `allow` and `defaults`.',
   );
 
+/** An unknown key is given by its line, because the file may be any that the caller named. */
+function problemOf(issue: z.core.$ZodIssue, document: Document, lineAt: (offset: number) => number): string {
+  const place = issue.path.map((step) => (typeof step === 'number' ? `item ${step + 1}` : String(step))).join(', ');
+  if (issue.code !== 'unrecognized_keys') return place ? `${place}: ${issue.message}` : issue.message;
+  const owner = document.getIn(issue.path, true);
+  const key = isMap(owner) && owner.items.find((pair) => issue.keys.includes(String(pair.key)))?.key;
+  return `${isScalar(key) ? `line ${lineAt(key.range?.[0] ?? 0)}` : place} has a key that rules do not use.`;
+}
+
 export async function readRulesFile(path: string): Promise<RulesFile> {
   const yaml = sourceOf(await readTextFile(path, MAX_KIT_FILE_BYTES));
+  const lineAt = (offset: number): number => locator(yaml)(offset).line;
+  // Failsafe keeps terms such as `no`, `null` and `1.10` as they were written.
+  const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' });
+  const [error] = document.errors;
+  if (error) throw invalidRules(path, `line ${lineAt(error.pos[0])} is not valid YAML: ${mistakeOf(error)}.`);
   let data: unknown;
   try {
-    // Failsafe keeps terms such as `no`, `null` and `1.10` as they were written.
-    data = parse(yaml, { schema: 'failsafe', logLevel: 'error' }) || {};
-  } catch (error) {
-    throw invalidRules(path, `${messageOf(error).split(':\n')[0]}.`);
+    data = document.toJS() || {};
+  } catch {
+    throw invalidRules(path, 'a value that starts with * is read as an alias; put it in quotes.');
   }
   const result = rulesFile.safeParse(Array.isArray(data) ? { terms: data } : data, { jitless: true });
   if (result.success) return { ...result.data, path };
-  const problems = result.error.issues.slice(0, 3).map(({ path: steps, message }) => {
-    const place = steps.map((step) => (typeof step === 'number' ? `item ${step + 1}` : String(step))).join(', ');
-    return place ? `${place}: ${message}` : message;
-  });
+  const problems = result.error.issues.slice(0, 3).map((issue) => problemOf(issue, document, lineAt));
   throw invalidRules(path, problems.join('; '));
 }

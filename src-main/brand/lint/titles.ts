@@ -7,6 +7,9 @@ const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}']*/gu;
 const CAPITALISED = /^\p{Lu}[\p{Ll}']*$/u;
 const ORDINARY_ENDING = /^.{3,}(?:ing|tions?|ments?|ness|ities|ity|ful|ous|ized?|able|ed)$/;
 const PROPER_NAME = /\b(?:Act|Inc|Ltd|Corp|Corporation|LLC|LLP|University|Regulations)\b/;
+/** A numbered thing is named with a capital in any style: "No. 1", "Section 4", "Schedule B". */
+const NUMBERED =
+  /\b(?:Nos?|Number|Addendum|Amendment|Annex|Appendix|Article|Clause|Exhibit|Figure|Form|Item|Note|Option|Page|Part|Phase|Release|Schedule|Section|Step|Table|Version)(?:\.? (?:No\.? ?)?|\.)#?(?:\d[\d.]*|[A-Z]|[IVX]+)\b/g;
 const ABBREVIATION = /\b(?:etc|inc|ltd|corp|co|jr|sr|[a-z]\.[a-z])\.$/i;
 const EMOJI = /(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f)(?:\p{Emoji_Presentation}|\ufe0f)*/u;
 const TEASERS = [
@@ -42,7 +45,10 @@ function breaksSentenceCase(title: string, ordinaryWords: Set<string>, names: ()
   };
   if (title === title.toUpperCase()) return (title.match(WORD) ?? []).filter(isOrdinary).length >= 2;
   // A colon, dash or number starts a new sentence.
-  const later = title.split(/[:.?!–—(\0]| - |^\d\S* /).flatMap((part) => part.match(WORD)?.slice(1) ?? []);
+  const later = title
+    .replace(NUMBERED, 'N')
+    .split(/[:.?!–—(\0]| - |^\d\S* /)
+    .flatMap((part) => part.match(WORD)?.slice(1) ?? []);
   if (PROPER_NAME.test(title) || later.some((word) => word.length > 4 && /^\p{Ll}+$/u.test(word))) return false;
   const capitalised = later.filter((word) => word.length > 1 && CAPITALISED.test(word));
   const ordinary = capitalised.filter(isOrdinary);

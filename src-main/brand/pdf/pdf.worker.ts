@@ -13,7 +13,7 @@ import { systemFontsFor } from './system-fonts.ts';
 
 const MAX_FONT_SEARCHES = 3;
 
-export type Layout = Omit<Composed, 'findings' | 'warnings' | 'files'>;
+export type Layout = Omit<Composed, 'findings' | 'warnings' | 'files' | 'inputs'>;
 type Printed = { bytes: Uint8Array; pages: number; uncovered: number[] };
 /** With `undrawable`, nothing was made: the document must be composed again without those images. */
 export type Rendered = Printed | { undrawable: string[] };

@@ -1,11 +1,12 @@
 import { AppError } from '../../base/errors.ts';
 import { readTextFile } from '../../base/files.ts';
 import { MAX_KIT_FILE_BYTES } from '../kit.ts';
-import { slugOf } from '../markdown.ts';
 import type { Position } from '../positions.ts';
-import { type Colour, colourIn, compareColours, parseColour } from './colour.ts';
-import { CssTokens, parseCss } from './css.ts';
+import { readStylesheet } from '../stylesheet.ts';
+import { compareColours } from './colour.ts';
+import { CssTokens } from './css.ts';
 import { guideTokens } from './guide.ts';
+import { colourOf, isMeantAsColour, pairNames } from './pairs.ts';
 import { BASE_THEME, type Token } from './token.ts';
 
 /** Worst first. */
@@ -36,67 +37,6 @@ export type DriftReport = {
 };
 
 export const passes = ({ status }: TokenReport): boolean => status === 'match' || status === 'rounding';
-
-const OTHER_KIND = /^(?!.*colou?r).*\b(?:font|radius|spac(?:e|ing)|size|width|height|shadow|duration)\b/i;
-
-const colourOf = (token?: Token): Colour | undefined => parseColour(token?.resolved ?? '');
-const keyOf = (name: string): string =>
-  slugOf(name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)/g, ' ')).replace(/^colou?rs?-|-colou?r$/g, '');
-
-/** A shadow or gradient holds a colour without being one. */
-function isMeantAsColour({ name, resolved, value }: Token): boolean {
-  // `--ink-rgb: 17 17 17` holds the channels of another token.
-  if (/-rgb$/.test(name) && !colourIn(value)) return false;
-  // Fonts and sizes often point at variables that a framework sets elsewhere.
-  if (resolved === undefined) return colourIn(value) === value && !OTHER_KIND.test(name);
-  return colourIn(resolved) === resolved || parseColour(resolved) !== undefined;
-}
-
-/** The variable that each documented name means: by name, then by name under a prefix, then by colour. */
-function pairNames(documented: Token[], declared: Token[]): Map<string, string> {
-  const pairs = new Map<string, string>();
-  const claimed = new Set<string>();
-  const colours = declared.filter(isMeantAsColour);
-  function pairBy(
-    pool: Token[],
-    keysOfCss: (token: Token) => unknown[],
-    keyOfGuide: (token: Token) => unknown,
-    exclusive = true,
-  ): void {
-    const index = new Map<unknown, string[]>();
-    for (const token of pool) {
-      for (const key of keysOfCss(token)) {
-        if (!index.has(key)) index.set(key, []);
-        index.get(key)?.push(token.name);
-      }
-    }
-    for (const token of documented) {
-      const key = pairs.has(token.name) ? undefined : keyOfGuide(token);
-      const name = key ? index.get(key)?.find((candidate) => !exclusive || !claimed.has(candidate)) : undefined;
-      if (!name) continue;
-      pairs.set(token.name, name);
-      claimed.add(name);
-    }
-  }
-  // A guide that names a variable means that variable and no other.
-  const labelOf = ({ name }: Token): string | undefined => (name.startsWith('--') ? undefined : keyOf(name));
-  const unprefixed = ({ name }: Token): string => keyOf(keyOf(name).replace(/^(?!(?:on|dark|light)-)[^-]+-/, ''));
-  const shade = (token: Token): string | undefined => colourOf(token) && `${token.theme} ${colourOf(token)?.hex}`;
-  pairBy(
-    declared,
-    ({ name }) => [name],
-    ({ name }) => name,
-    false,
-  );
-  pairBy(colours, ({ name }) => [keyOf(name)], labelOf, false);
-  pairBy(colours, (token) => [unprefixed(token)], labelOf);
-  pairBy(
-    colours,
-    (token) => [shade(token)],
-    (token) => (token.name.startsWith('--') ? undefined : shade(token)),
-  );
-  return pairs;
-}
 
 function report(documented: Token | undefined, declared: Token | undefined): TokenReport {
   const { name, theme } = (documented ?? declared) as Token;
@@ -137,7 +77,7 @@ export async function checkTokens(guidePath: string, cssPath: string): Promise<D
       'List the palette under a heading such as "## 1. Palette", in a table of names and hex values.',
     );
   }
-  const css = new CssTokens(parseCss(await readTextFile(cssPath, MAX_KIT_FILE_BYTES), cssPath));
+  const css = new CssTokens((await readStylesheet(cssPath)).root);
   const declared = css.all();
   if (!declared.some(isMeantAsColour)) {
     throw noTokens(cssPath, 'Declare the palette as custom properties, as in `:root { --ink: #111; }`.');

@@ -8,9 +8,26 @@ const FUNCTION =
   /\b(?:rgba?|hsla?|hwb|(?:ok)?l(?:ab|ch)|color|color-mix|light-dark|var)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/;
 const LITERAL = new RegExp(`(?<![\\w&])#[\\da-z]{3,9}\\b|${FUNCTION.source}|\\b[\\d.]+ [\\d.]+% [\\d.]+%`, 'gi');
 
+const COLOUR = `(?:#[\\da-f]{3,8}\\b|${FUNCTION.source})`;
+const OFFSETS = '(?:(?<![\\w.#])(?:0|-?[\\d.]+(?:px|r?em))(?![\\w.%]) ?){2,4}';
+/** A gradient or a shadow holds colours without being one. */
+const EFFECT = new RegExp(
+  [
+    '-gradient\\((?:[^()]|\\((?:[^()]|\\([^()]*\\))*\\))*\\)',
+    `${COLOUR}(?: ?(?:→|->|to) ?${COLOUR})+`,
+    `${OFFSETS}${COLOUR}`,
+    `${COLOUR} (?=\\S+ (?:0|-?[\\d.]+px)\\b)${OFFSETS}`,
+  ].join('|'),
+  'gi',
+);
+
+const withoutEffects = (text: string): string => text.replace(EFFECT, (effect) => ' '.repeat(effect.length));
+
 /** All in some text that is written like a colour, valid or not. */
-export const coloursIn = (text: string): RegExpExecArray[] => [...text.matchAll(LITERAL)];
-export const colourIn = (text: string): string | undefined => text.match(LITERAL)?.[0];
+export const coloursIn = (text: string): RegExpExecArray[] => [...withoutEffects(text).matchAll(LITERAL)];
+export const colourIn = (text: string): string | undefined => coloursIn(text)[0]?.[0];
+
+export const isOnlyEffect = (text: string): boolean => withoutEffects(text) !== text && !colourIn(text);
 
 export function parseColour(written: string): Colour | undefined {
   const lowered = written.trim().toLowerCase().replace(/\s+/g, ' ');

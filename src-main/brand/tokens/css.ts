@@ -15,7 +15,10 @@ export function parseCss(css: string, path: string): Root {
     return parse(css, { map: false });
   } catch (error) {
     const { line, column, reason } = error as CssSyntaxError;
-    throw new AppError('brand.css-invalid', `${path}:${line}:${column} is not valid CSS: ${reason}.`, 'Correct it.');
+    // The parser's other reasons quote the file, which may be any file that the caller named.
+    const cause = /^Unclosed \w+$/.test(reason) ? `: ${reason}` : '';
+    const fix = 'Correct it, or check that this is the stylesheet.';
+    throw new AppError('brand.css-invalid', `${path}:${line}:${column} is not valid CSS${cause}.`, fix);
   }
 }
 

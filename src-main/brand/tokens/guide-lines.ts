@@ -8,7 +8,7 @@ import { type Token, themeIn } from './token.ts';
 const BOLD = /\0([^\0]+)\0/g;
 const STATE = /^(?:hover|active|pressed|focus|disabled)$/i;
 const THEME_ALONE = /^(?:light|dark)(?: mode| theme)?$/i;
-const PROHIBITION = /\b(?:never|avoid|do not|don['’]t)\b/i;
+export const PROHIBITION = /\b(?:never|avoid|do not|don['’]t)\b/i;
 
 const plain = (text: string): string => text.replaceAll('\0', '');
 

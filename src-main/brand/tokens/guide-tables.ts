@@ -1,12 +1,14 @@
 import type { Table } from 'mdast';
 import { startOf, textOf } from '../markdown.ts';
-import { colourIn, coloursIn, parseColour } from './colour.ts';
+import { colourIn, coloursIn, isOnlyEffect, parseColour } from './colour.ts';
 import { type Context, entry, themeNoteIn, VARIABLE, withoutNotation } from './entry.ts';
 import { BASE_THEME, type Token, themeIn } from './token.ts';
 
 const VALUE_HEADER = /\b(?:hex|value|valeur|light|dark)\b/i;
 const NAME_HEADER = /\b(?:name|nom|token|colou?r|couleur)\b/i;
 const ASIDE_HEADER = /\b(?:swatch|preview|old|previous|was|contrast|on|use|usage|notes?)\b/i;
+const ROLE_HEADER = /^(?:r[oô]le|purpose|use|usage)$/i;
+const EFFECT_NAME = /shadow|elevation|gradient|ombre|dégradé/i;
 const NO_COLOUR = /^(?:[-–—]?|n\/a|same|-?[\d.]+(?:[a-z]{1,4}|%))$/i;
 
 /** `variant` is what a further column, such as "Hover", adds to its row's name. */
@@ -51,9 +53,12 @@ export function tableTokens({ children: [head, ...rows] }: Table, { theme, locat
     // A swatch is no name.
     const name = namesFirst.map((column) => row[column] ?? '').find((text) => /^[^<]*[\p{L}\d]/u.test(text));
     const label = variable ? `${variable} ${themeNoteIn(labels[0])}` : name;
-    return valueColumns.flatMap(({ column, theme: own, variant }) => {
+    const role = row[headers.findIndex((header) => ROLE_HEADER.test(header))];
+    const tokens = valueColumns.flatMap(({ column, theme: own, variant }) => {
       const [text = '', cell] = [row[column], rows[index]?.children[column]];
-      if (!cell || NO_COLOUR.test(text)) return [];
+      if (!cell || NO_COLOUR.test(text) || isOnlyEffect(text)) return [];
+      // A row named "Shadow" is a colour only if it holds one and nothing else.
+      if (EFFECT_NAME.test(label ?? '') && !parseColour(text)) return [];
       const [value = text, second] = coloursIn(text).map(([written]) => written);
       const position = locate(startOf(cell.children[0] ?? cell));
       const named = variant ? `${(label ?? '').replace(/^--/, '')} ${variant}` : (label ?? text.replace(value, ''));
@@ -61,5 +66,6 @@ export function tableTokens({ children: [head, ...rows] }: Table, { theme, locat
       if (hasBoth) return [entry(named, value, BASE_THEME, position), entry(named, second, 'dark', position)];
       return [entry(named, value, own, position)];
     });
+    return tokens.map((token) => ({ ...token, role }));
   });
 }

@@ -1,7 +1,8 @@
 import { isMap, isScalar, parseDocument, type YAMLMap } from 'yaml';
 import { AppError } from '../../base/errors.ts';
 import type { Position } from '../positions.ts';
-import { colourIn, parseColour } from './colour.ts';
+import { mistakeOf } from '../yaml-values.ts';
+import { colourIn, isOnlyEffect, parseColour } from './colour.ts';
 import { BASE_THEME, type Token, themeNamed } from './token.ts';
 
 type Leaf = { path: string[]; value: string; offset: number; isColour: boolean | undefined };
@@ -41,10 +42,9 @@ export function structuredTokens(text: string, path: string, locate: (offset: nu
   const { contents, errors } = parseDocument(text, { schema: 'failsafe' });
   const [error] = errors;
   if (error) {
-    const reason = error.message.split(/ at line|\n/)[0];
     throw new AppError(
       'brand.tokens-invalid',
-      `${path}:${locate(error.pos[0]).line} cannot be read: ${reason}.`,
+      `${path}:${locate(error.pos[0]).line} cannot be read: ${mistakeOf(error)}.`,
       'Correct it.',
     );
   }
@@ -64,7 +64,7 @@ export function structuredTokens(text: string, path: string, locate: (offset: nu
   }
   // design.md's `components` use the palette; they are not part of it.
   const isToken = ({ path: [top], value, isColour }: Leaf): boolean =>
-    isColour ?? (top !== 'components' && Boolean(colourIn(value) && parseColour(value)));
+    !isOnlyEffect(value) && (isColour ?? (top !== 'components' && Boolean(colourIn(value) && parseColour(value))));
   return leaves.filter(isToken).map(({ path: steps, value, offset }) => {
     const names = steps.filter((step, index) => index === steps.length - 1 || !COLOUR_GROUP.test(step));
     const theme = names.length > 1 && /^(?:light|dark)$/i.test(names[0] ?? '') ? names.shift() : undefined;

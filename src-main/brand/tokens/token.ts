@@ -8,6 +8,8 @@ export type Token = {
   theme: string;
   value: string;
   position: Position;
+  /** What a guide says that the colour is for, beside its name. */
+  role?: string;
   resolved?: string;
   problem?: string;
 };

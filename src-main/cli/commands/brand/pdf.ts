@@ -2,6 +2,7 @@ import { join, parse } from 'node:path';
 import { AppError, type ErrorReport } from '../../../base/errors.ts';
 import { readTextFile } from '../../../base/files.ts';
 import { resolveUserPath } from '../../../base/paths.ts';
+import { withoutComments } from '../../../brand/comments.ts';
 import { type Draft, MAX_MARKDOWN_LENGTH } from '../../../brand/document/draft.ts';
 import { parseMarkdown, textOf } from '../../../brand/markdown.ts';
 import type { Review } from '../../../brand/studio.ts';
@@ -28,7 +29,7 @@ type Result = Review & {
 
 /** What the file says about itself, for the options that were not given. */
 async function statedIn(markdown: string): Promise<Partial<Record<'title' | 'template' | 'paper', string>>> {
-  const blocks = (await parseMarkdown(markdown)).children;
+  const blocks = (await parseMarkdown((await withoutComments(markdown)).text)).children;
   const front = blocks[0]?.type === 'yaml' ? frontMatterValues(blocks[0].value) : undefined;
   const stated = (name: string): string | undefined => front?.find(({ key }) => key === name)?.value || undefined;
   const top = blocks[front ? 1 : 0];
@@ -41,7 +42,7 @@ async function statedIn(markdown: string): Promise<Partial<Record<'title' | 'tem
 
 export async function pdf(
   file: string,
-  { output, json, strict: _, share = false, ...given }: Options,
+  { output, json, strict: _, ...given }: Options,
   runtime: Runtime,
 ): Promise<void> {
   const { cwd } = runtime.environment;
@@ -53,12 +54,16 @@ export async function pdf(
   const output_path = output
     ? resolveUserPath(output, cwd) + (/[/\\]$/.test(output) ? '/' : '')
     : join(dir, `${name}.pdf`);
-  const input = { title: title || name, template, paper, ...given, markdown, share, output_path };
+  const input = { title: title || name, template, paper, ...given, markdown, output_path };
   // Images are found beside the Markdown, wherever the command runs.
   const { structuredContent } = await withHost(runtime, (host, origin) =>
     host.call('frame_pdf_generate', input, { ...origin, cwd: dir }),
   );
-  const { error, ...result } = structuredContent as Result & { error?: ErrorReport };
+  const {
+    error,
+    sharing: _forModels,
+    ...result
+  } = structuredContent as Result & { error?: ErrorReport; sharing?: string };
   if (error?.code === 'pdf.exists')
     throw new AppError(error.code, error.message, 'Pass --overwrite, or choose another name with -o.');
   if (error) throw new AppError(error.code, error.message, error.fix);

@@ -1,0 +1,4 @@
+import { serveJobs } from '../base/worker.ts';
+import { textJobs } from './text-jobs.ts';
+
+serveJobs(textJobs);
