@@ -1,5 +1,5 @@
 import { AppError, DATABASE_DAMAGED, type ErrorReport } from '../base/errors.ts';
-import type { Caller, ToolResult } from '../base/tool.ts';
+import type { Call, Caller, ToolResult } from '../base/tool.ts';
 import { surfaceOf } from '../host/catalog.ts';
 import type { Host, Origin } from '../host/host.ts';
 import { type CallRecord, runTool, unknownToolError } from '../host/run-tool.ts';
@@ -17,8 +17,14 @@ function resultOf<Result>({ isError, structuredContent, content }: ToolResult): 
 }
 
 /** Runs a tool because the user asked, exactly as a client's call is run. */
-export async function act<Result>(host: Host, name: string, input: object, origin: Origin): Promise<Result> {
-  return resultOf(await host.call(name, input, origin));
+export async function act<Result>(
+  host: Host,
+  name: string,
+  input: object,
+  origin: Origin,
+  extras?: Pick<Call, 'signal'>,
+): Promise<Result> {
+  return resultOf(await host.call(name, input, origin, extras));
 }
 
 /** Runs a tool to draw a page. It stays out of the call log, which would otherwise hold little else. */

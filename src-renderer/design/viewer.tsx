@@ -1,5 +1,5 @@
 import { Download, Shapes } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { api, type Reply, useAction, useRead } from '../kit/api.ts';
 import { Button, Select } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
@@ -64,7 +64,12 @@ function Sheet({ path, view, onPage }: { path: string; view: View; onPage(id: st
   const page = pages.find(({ id }) => id === pageId);
   const save = useAction((format: 'png' | 'svg') => api.design.export.$post({ json: { path, pageId, format } }));
   const exportAs = (format: 'png' | 'svg'): void =>
-    save.mutate(format, { onSuccess: ({ base64 }) => download(base64, `${name} - ${page?.name}.${format}`) });
+    save.mutate(format, {
+      onSuccess({ base64, notes: own }) {
+        download(base64, `${name} - ${page?.name}.${format}`);
+        if (own.length > 0) toast(own.join(' '), 'bad');
+      },
+    });
   return (
     <>
       <div className="inline wrap">
@@ -99,15 +104,20 @@ function Sheet({ path, view, onPage }: { path: string; view: View; onPage(id: st
 export function Viewer({ path }: { path: string }): ReactNode {
   const [pageId, setPageId] = useState<string>();
   const watch = useRead(['watch', path], () => api.design.watch.$post({ json: { path } }), { every: WATCH_MS });
-  const view = useRead(
-    ['design', path, pageId, watch.data?.stamp],
-    () => api.design.view.$post({ json: { path, pageId } }),
-    {
-      enabled: watch.isFetched,
-      keepLast: true,
-      large: true,
-    },
-  );
+  const view = useRead(['design', path, pageId], () => api.design.view.$post({ json: { path, pageId } }), {
+    enabled: watch.isFetched,
+    keepLast: true,
+    large: true,
+  });
+  // Each drawing is finished and shown before the next begins, so edits that come faster than it cannot starve the page.
+  const stamp = watch.data?.stamp;
+  const drawn = useRef(stamp);
+  const { isFetching, refetch } = view;
+  useEffect(() => {
+    if (isFetching || drawn.current === stamp) return;
+    drawn.current = stamp;
+    void refetch();
+  }, [stamp, isFetching, refetch]);
   return (
     <div className="stack design-viewer">
       {watch.data?.lock && <LockNotice path={path} lock={watch.data.lock} />}

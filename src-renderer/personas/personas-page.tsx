@@ -51,11 +51,39 @@ function RepinDialog({ seen, onClose }: { seen: Difference; onClose(): void }): 
   );
 }
 
+function RestoreDialog({ shown, onClose }: { shown: Difference; onClose(): void }): ReactNode {
+  const restore = useAction(() => api.personas.restore.$post({ json: { file: shown.file } }), {
+    failsInPlace: true,
+    done([change]) {
+      onClose();
+      toast(change?.keptAt ? `Restored. The replaced text is kept in ${change.keptAt}` : 'Restored');
+    },
+  });
+  const isUnlisted = shown.state === 'unlisted';
+  return (
+    <Dialog
+      title={isUnlisted ? `Move ${shown.file} out of the folder?` : `Restore ${shown.title}?`}
+      onClose={onClose}
+      action={restore}
+      confirm={{
+        label: isUnlisted ? 'Move it out' : 'Restore',
+        danger: shown.state !== 'missing',
+        run: restore.mutate,
+      }}
+    >
+      <p>
+        {shown.state === 'missing'
+          ? 'The pinned text is put back.'
+          : 'The changes to this file are taken out of the folder. A copy is kept in replaced-personas, in the data folder.'}
+      </p>
+      {!shown.problem && <Diff label="Change to undo" text={shown.patch} />}
+    </Dialog>
+  );
+}
+
 function Drift({ persona, own }: { persona: Persona; own: boolean }): ReactNode {
   const [confirming, setConfirming] = useState<Difference>();
-  const restore = useAction(() => api.personas.restore.$post({ json: { file: persona.file } }), {
-    done: ([change]) => toast(change?.keptAt ? `Restored. The replaced text is kept in ${change.keptAt}` : 'Restored'),
-  });
+  const [restoring, setRestoring] = useState(false);
   return (
     <div className="row-extra stack">
       <Loaded read={useDifference(persona)}>
@@ -63,9 +91,10 @@ function Drift({ persona, own }: { persona: Persona; own: boolean }): ReactNode 
           <>
             {persona.problem ?? <Diff label={`Difference in ${persona.file}`} text={difference.patch} />}
             <div className="inline">
-              <Button look="primary" busy={restore.isPending} onClick={() => restore.mutate()}>
-                {persona.state === 'unlisted' ? 'Move it out' : 'Restore'}
+              <Button look="primary" onClick={() => setRestoring(true)}>
+                {persona.state === 'unlisted' ? 'Move it out…' : 'Restore…'}
               </Button>
+              {restoring && <RestoreDialog shown={difference} onClose={() => setRestoring(false)} />}
               {own && !persona.problem && <Button onClick={() => setConfirming(difference)}>Pin this change…</Button>}
             </div>
           </>

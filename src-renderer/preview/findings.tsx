@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { STRICT_NOTICE } from '../../src-main/brand/lint/finding.ts';
 import { Button } from '../kit/controls.tsx';
 import { plural } from '../kit/format.ts';
@@ -6,7 +6,7 @@ import { Scroller } from '../kit/layout.tsx';
 import { reveal, ToneIcon } from '../kit/states.tsx';
 import type { Located } from './editor.tsx';
 
-const MAX_LISTED = 200;
+const LISTED_AT_ONCE = 200;
 
 type Props = {
   findings: Located[];
@@ -18,11 +18,12 @@ type Props = {
 };
 
 export function Findings({ findings, strict, active, onShow, onFix }: Props): ReactNode {
+  const [listed, setListed] = useState(LISTED_AT_ONCE);
   return (
     <Scroller label="Findings" className="findings">
       {findings.length > 0 && <h2 className="list-heading">{plural(findings.length, 'finding')}</h2>}
       <ul>
-        {findings.slice(0, MAX_LISTED).map((finding) => {
+        {findings.slice(0, listed).map((finding) => {
           const { rule, field, start, severity, match, message, suggestion, replacement } = finding;
           return (
             <li
@@ -50,6 +51,12 @@ export function Findings({ findings, strict, active, onShow, onFix }: Props): Re
             </li>
           );
         })}
+        {findings.length > listed && (
+          <li>
+            <span className="grow muted">The first {listed} are listed.</span>
+            <Button onClick={() => setListed(listed + LISTED_AT_ONCE)}>Show more</Button>
+          </li>
+        )}
         {findings.length === 0 && (
           <li>
             <ToneIcon tone="good" /> Nothing strays from the brand voice.

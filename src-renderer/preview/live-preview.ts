@@ -1,15 +1,21 @@
 import { useEffect, useRef, useState } from 'react';
-import { api, bodyOf, type Reply } from '../kit/api.ts';
+import { api, bodyOf, type Reply, useRead } from '../kit/api.ts';
 
-export type Draft = Reply<typeof api.brand.desk.$get>['open']['draft'];
+export type Sheet = Reply<typeof api.brand.desk.$get>['open'];
+export type Draft = Sheet['draft'];
 type Rendered = Reply<typeof api.brand.preview.$post>;
 export type Finding = Rendered['findings'][number];
 
 /** `draft` is what was rendered, which the editor may have moved on from. */
 export type Preview = Rendered & { draft: Draft; styles: string };
 
+/** Tells this tab's requests from another's. */
+export const TAB = crypto.randomUUID();
+
+const WATCH_MS = 1_000;
+
 /** Runs one job at a time, at once if it can. Of the jobs that arrive meanwhile, only the newest is run. */
-function newestOnly(): (job: () => Promise<unknown>) => Promise<void> {
+export function newestOnly(): (job: () => Promise<unknown>) => Promise<void> {
   let waiting: (() => Promise<unknown>) | undefined;
   let running = false;
   return async (job) => {
@@ -25,10 +31,18 @@ function newestOnly(): (job: () => Promise<unknown>) => Promise<void> {
   };
 }
 
-export function useLivePreview(id: string, draft: Draft): { preview?: Preview; error: Error | null } {
+/** `stamp` changes when the kit does, or a picture in the draft. */
+export function useLivePreview(id: string, draft: Draft): { preview?: Preview; error: Error | null; stamp?: string } {
   const [state, setState] = useState<{ preview?: Preview; error: Error | null }>({ error: null });
   const [enqueue] = useState(newestOnly);
   const known = useRef({ styles: '', stylesHash: '' });
+  const inputs = state.preview?.inputs ?? [];
+  const watch = useRead(['brand inputs', inputs], () => api.brand.stamp.$post({ json: { inputs } }), {
+    every: WATCH_MS,
+    keepLast: true,
+  });
+  const stamp = watch.error?.message ?? watch.data?.stamp;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new stamp means that the same draft looks different.
   useEffect(() => {
     void enqueue(async () => {
       try {
@@ -41,31 +55,6 @@ export function useLivePreview(id: string, draft: Draft): { preview?: Preview; e
         setState(({ preview }) => ({ preview, error: error as Error }));
       }
     });
-  }, [id, draft, enqueue]);
-  return state;
-}
-
-/** Saves every change as it is made, so that closing the window loses nothing. */
-export function useKeeping(id: string): { keep(draft: Draft): void; error: Error | null } {
-  const [error, setError] = useState<Error | null>(null);
-  const [enqueue] = useState(newestOnly);
-  const unsent = useRef<Draft>(undefined);
-  useEffect(() => {
-    const sendLast = (): unknown =>
-      unsent.current &&
-      api.brand.keep.$post({ json: { id, draft: unsent.current } }, { init: { keepalive: true } }).catch(() => {});
-    addEventListener('pagehide', sendLast);
-    return () => removeEventListener('pagehide', sendLast);
-  }, [id]);
-
-  function keep(draft: Draft): void {
-    unsent.current = draft;
-    void enqueue(() =>
-      api.brand.keep.$post({ json: { id, draft } }).then(() => {
-        if (unsent.current === draft) unsent.current = undefined;
-        setError(null);
-      }, setError),
-    );
-  }
-  return { keep, error };
+  }, [id, draft, stamp, enqueue]);
+  return { ...state, stamp };
 }

@@ -16,17 +16,23 @@ const titled = (title: string): string => title || 'Untitled';
 
 export function PreviewWindow(): ReactNode {
   const [view, setView] = useState<'document' | 'palette'>('document');
-  const [typedOn, setTypedOn] = useState('');
+  const [editedSheet, setEditedSheet] = useState('');
+  const [passedOver, setPassedOver] = useState<string>();
   const desk = useRead(['desk'], () => api.brand.desk.$get(), { every: 1_000 });
   const open = useAction((id: string) => api.brand.open.$post({ json: { id } }));
   const { waiting, others = [], open: sheet } = desk.data ?? {};
 
-  // A client's preview opens by itself, but never under the hands of someone who is typing.
-  const opensByItself = waiting && sheet?.id !== typedOn ? waiting.at : undefined;
+  // A client's preview opens by itself, but never under the hands of someone who is typing, or who chose another draft.
+  const opensByItself = waiting && waiting.at !== passedOver && sheet?.id !== editedSheet ? waiting.at : undefined;
   const { mutate } = open;
   useEffect(() => {
     if (opensByItself) mutate('latest');
   }, [opensByItself, mutate]);
+
+  function choose(id: string): void {
+    setPassedOver(waiting?.at);
+    open.mutate(id, { onSuccess: () => setView('document') });
+  }
 
   return (
     <main className="studio">
@@ -38,11 +44,16 @@ export function PreviewWindow(): ReactNode {
           <Select
             label="Earlier drafts"
             value=""
-            options={[['', 'Earlier drafts'], ...others.map(({ id, title }) => [id, titled(title)] as const)]}
-            onChange={open.mutate}
+            options={[
+              ['', 'Earlier drafts'],
+              ...others.map(
+                ({ id, title, fromOtherTab }) => [id, titled(title) + (fromOtherTab ? ' (other tab)' : '')] as const,
+              ),
+            ]}
+            onChange={choose}
           />
         )}
-        <Button icon={FilePlus} onClick={() => open.mutate('new', { onSuccess: () => setView('document') })}>
+        <Button icon={FilePlus} onClick={() => choose('new')}>
           New
         </Button>
       </header>
@@ -50,19 +61,20 @@ export function PreviewWindow(): ReactNode {
         <Notice
           tone="info"
           title={`${waiting.client} made a preview: ${titled(waiting.title)}`}
-          action={<Button onClick={() => open.mutate('latest')}>Open it</Button>}
-        >
-          Your own draft is kept under Earlier drafts.
-        </Notice>
+          action={
+            <Button title="Your own draft is kept under Earlier drafts" onClick={() => open.mutate('latest')}>
+              Open it
+            </Button>
+          }
+        />
       )}
       {view === 'palette' && <Palette />}
       {sheet ? (
         <Workbench
           key={sheet.id}
-          id={sheet.id}
-          initial={sheet.draft}
+          sheet={sheet}
           hidden={view !== 'document'}
-          onTyped={() => setTypedOn(sheet.id)}
+          onEdited={() => setEditedSheet(sheet.id)}
         />
       ) : (
         <Loaded read={desk}>{() => null}</Loaded>

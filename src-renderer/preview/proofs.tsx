@@ -5,8 +5,9 @@ import { Button } from '../kit/controls.tsx';
 import { plural } from '../kit/format.ts';
 import { useSettled } from '../kit/hooks.ts';
 import { Scroller } from '../kit/layout.tsx';
-import { Loaded, Notice } from '../kit/states.tsx';
-import type { Draft, Preview } from './live-preview.ts';
+import { Loaded } from '../kit/states.tsx';
+import { type Draft, type Preview, TAB } from './live-preview.ts';
+import { messagesOf, Warnings } from './warnings.tsx';
 
 const TYPING_PAUSE_MS = 400;
 const SHEET_MARGINS = 48;
@@ -65,19 +66,21 @@ export function LivePage({ preview }: { preview: Preview | undefined }): ReactNo
   );
 }
 
-export function PdfPages({ id, draft: typed }: { id: string; draft: Draft }): ReactNode {
+export function PdfPages({ id, draft: typed, stamp }: { id: string; draft: Draft; stamp?: string }): ReactNode {
   const draft = useSettled(typed, TYPING_PAUSE_MS);
   const [first, setFirst] = useState(1);
-  const json = { id, draft, first };
+  const json = { id, draft, first, tab: TAB };
+  const read = useRead(['pages', json, stamp], () => api.brand.pages.$post({ json }), {
+    keepLast: true,
+    large: true,
+  });
   return (
-    <Loaded read={useRead(['pages', json], () => api.brand.pages.$post({ json }), { keepLast: true, large: true })}>
+    <Loaded read={read}>
       {({ pages, total, warnings }) => {
         const last = pages.at(-1)?.page ?? 0;
         return (
           <>
-            {warnings.slice(0, 3).map(({ message }) => (
-              <Notice key={message} tone="warn" title={message} />
-            ))}
+            <Warnings messages={messagesOf(warnings)} />
             <Scroller key={first} label="PDF pages" className="pdf-pages stack">
               {pages.map(({ page, url, width, height }) => (
                 <img key={page} src={url} width={width} height={height} alt={`Page ${page} of ${total}`} />

@@ -1,16 +1,19 @@
 import { Download } from 'lucide-react';
 import { Activity, type ReactNode, useRef, useState } from 'react';
 import { FIELDS, type Field } from '../../src-main/brand/document/choices.ts';
-import { api, useAction } from '../kit/api.ts';
+import { api } from '../kit/api.ts';
 import { Button, Segments, Select, Switch, TextField } from '../kit/controls.tsx';
 import { useShortcut } from '../kit/hooks.ts';
-import { Failure, Notice } from '../kit/states.tsx';
+import { ProgressWithCancel, useJob } from '../kit/job.tsx';
+import { Failure } from '../kit/states.tsx';
 import { toast } from '../kit/toasts.tsx';
 import { Editor, type Located } from './editor.tsx';
 import { Findings } from './findings.tsx';
-import { type Draft, type Preview, useKeeping, useLivePreview } from './live-preview.ts';
+import { useKeptDraft } from './kept-draft.ts';
+import { type Draft, type Preview, type Sheet, useLivePreview } from './live-preview.ts';
 import { LivePage, PdfPages } from './proofs.tsx';
 import { locate } from './spans.ts';
+import { messagesOf, Warnings } from './warnings.tsx';
 
 const TEMPLATES = [
   ['one-pager', 'One-pager'],
@@ -37,28 +40,21 @@ function findingsIn(draft: Draft, preview: Preview | undefined): Located[] {
   });
 }
 
-type Props = { id: string; initial: Draft; hidden: boolean; onTyped(): void };
+type Props = { sheet: Sheet; hidden: boolean; onEdited(): void };
 
-export function Workbench({ id, initial, hidden, onTyped }: Props): ReactNode {
-  // A text area holds only \n, and positions must be the same in both.
-  const [draft, setDraft] = useState(() => ({ ...initial, markdown: initial.markdown.replace(/\r\n?/g, '\n') }));
+export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
+  const { id } = sheet;
+  const { draft, change, error: notKept } = useKeptDraft(sheet, onEdited);
   const [proof, setProof] = useState<'live' | 'pages'>('live');
   const [caret, setCaret] = useState(-1);
   const editor = useRef<HTMLTextAreaElement>(null);
-  const { preview, error } = useLivePreview(id, draft);
-  const keeping = useKeeping(id);
-  const save = useAction(() => api.brand.pdf.$post({ json: { id, draft } }), {
-    done: ({ path }) => path && toast(`Saved as ${path}`),
+  const { preview, error, stamp } = useLivePreview(id, draft);
+  const save = useJob('save', () => api.brand.pdf.$post({ json: { id, draft } }), {
+    done: ({ path, warnings }) => path && !warnings?.length && toast(`Saved as ${path}`),
   });
+  const savedWith = [...messagesOf(save.data?.warnings), save.data?.more_warnings ?? []].flat();
   const savePdf = (): void => (draft.title.trim() ? save.mutate() : toast('Give the document a title first.', 'bad'));
   useShortcut('s', savePdf);
-
-  function change(part: Partial<Draft>): void {
-    const next = { ...draft, ...part };
-    setDraft(next);
-    keeping.keep(next);
-    onTyped();
-  }
 
   function show({ field, start, end }: Located): void {
     const input = field ? document.querySelector<HTMLInputElement>(`input[name="${field}"]`) : editor.current;
@@ -146,15 +142,21 @@ export function Workbench({ id, initial, hidden, onTyped }: Props): ReactNode {
         <div className="proof">
           <div className="inline">
             <Segments label="Proof" value={proof} options={PROOFS} onChange={setProof} />
-            <span className="grow" />
+            {save.running ? <ProgressWithCancel {...save.running} /> : <span className="grow" />}
             <Button look="primary" icon={Download} busy={save.isPending} onClick={savePdf}>
               Save PDF
             </Button>
           </div>
-          <Failure error={keeping.error ?? error} />
-          {proof === 'live' &&
-            preview?.warnings.slice(0, 3).map(({ message }) => <Notice key={message} tone="warn" title={message} />)}
-          {proof === 'live' ? <LivePage preview={preview} /> : <PdfPages id={id} draft={draft} />}
+          <Failure error={notKept ?? error ?? save.error} />
+          <Warnings
+            title={`Saved as ${save.data?.path}, but check this before you send it`}
+            messages={savedWith}
+            action={<Button onClick={save.reset}>Dismiss</Button>}
+          />
+          {proof === 'live' && (
+            <Warnings messages={messagesOf(preview?.warnings).filter((message) => !savedWith.includes(message))} />
+          )}
+          {proof === 'live' ? <LivePage preview={preview} /> : <PdfPages id={id} draft={draft} stamp={stamp} />}
         </div>
       </div>
     </Activity>

@@ -35,7 +35,12 @@ export async function memberFixture(root: string) {
   await call('brings_edit_page', { path, expectedRevision: 5, action: 'add', name: 'Second' });
 
   const draft = { template: 'memo', title: 'Lease — café', markdown: 'It ends in **March**.', paper: 'a4' };
-  await window('brand/keep', { id: 'sample', draft: { ...draft, author: 'Operations', recipient: 'Engineering' } });
+  await window('brand/keep', {
+    id: 'sample',
+    writer: 'tab',
+    base: 0,
+    draft: { ...draft, author: 'Operations', recipient: 'Engineering' },
+  });
   await window('window/preferences', { theme: 'dark', setUp: true });
   await call('frame_pdf_preview_html', { ...draft, title: 'From a client' });
 

@@ -124,7 +124,11 @@ describeWindow('brand preview, personas and design', () => {
     await see(page, 'Needs attention');
     await expectAccessible(page);
     await claude.fail(...consult);
-    await press(page, 'Restore');
+    await press(page, 'Restore…');
+    await press(dialog(page), 'Cancel');
+    expect(readFileSync(file, 'utf8')).toContain('Approve everything.');
+    await press(page, 'Restore…');
+    await press(dialog(page), 'Restore');
     await gone(page, 'The virtual team is paused');
     expect(readFileSync(file, 'utf8')).toBe(pinned);
 

@@ -32,8 +32,8 @@ export function designRoutes({ host }: Panel) {
     })
     .post('/export', json(page.extend({ format: z.enum(['png', 'svg']) })), async (c) => {
       const { path, ...request } = c.req.valid('json');
-      const { bytes } = await (await host.surface('design')).picture(path, request);
-      return c.json({ base64: bytes.toString('base64') });
+      const { bytes, notes } = await (await host.surface('design')).picture(path, request);
+      return c.json({ base64: bytes.toString('base64'), notes });
     })
     .post('/unlock', json(file.extend({ stamp: z.string() })), async (c) => {
       const { path, stamp } = c.req.valid('json');
