@@ -21,6 +21,15 @@ files:
   - node_modules/keytar/{package.json,LICENSE.md,lib/keytar.js,build/Release/keytar.node}
   - node_modules/@bruits/satteri-*/**
 
+# The model's runtime comes with a binary for every system. Where there is none, as on Intel Macs, WebAssembly runs.
+extraResources:
+  - from: node_modules/onnxruntime-node
+    to: app/node_modules/onnxruntime-node
+    filter: [package.json, dist/*.js, "bin/*/${platform}/${arch}/**"]
+  - from: node_modules/onnxruntime-node/node_modules/onnxruntime-common
+    to: app/node_modules/onnxruntime-common
+    filter: [package.json, dist/cjs/*.js, dist/cjs/package.json]
+
 # No electronFuses: clients start the launcher on this executable, which needs runAsNode to stay on.
 
 # Signed when CSC_LINK is set, and notarised when APPLE_ID is set too. See docs/releasing.md.

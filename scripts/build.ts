@@ -59,7 +59,7 @@ function forNode(folder: string, input: Record<string, string>, format: 'cjs' | 
       license,
       rolldownOptions: {
         input,
-        external: ['electron', 'pg-native', ...addons],
+        external: ['electron', 'pg-native', 'onnxruntime-node', ...addons],
         output: {
           format,
           comments: false,

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commandPath, runCommand, startMcp } from '../support/mcp.ts';
-import { faster, median, ms, type Suite, timeEach } from '../support/measure.ts';
+import { faster, median, ms, rememberBesideRecall, type Suite, timeEach } from '../support/measure.ts';
 import { makeNotes, questionAbout } from '../support/notes.ts';
-import { PEER_NAME, peerEntity, startPeer, writePeerFile } from '../support/peer.ts';
+import { PEER_NAME, startPeer, writePeerFile } from '../support/peer.ts';
 
 const SIZE = 100_000;
 
@@ -33,14 +33,11 @@ const suite: Suite = async ({ folder, report }) => {
 
   writePeerFile(join(folder, 'peer.jsonl'), notes);
   const peer = await startPeer(join(folder, 'peer.jsonl'));
-  const add = await timeEach(7, (run) =>
-    peer.call('create_entities', { entities: [peerEntity(fresh[run] ?? '', SIZE + run)] }),
-  );
   // The peer matches substrings only, so it gets the phrase that finds the note.
   const search = await timeEach(7, (run) => peer.call('search_nodes', { query: noteAt(run).slice(5, 45) }));
   await peer.close();
 
-  report(faster('Remember at 100,000', median(remember), { name: PEER_NAME, ms: median(add) }, 50));
+  report(rememberBesideRecall('Remember at 100,000', remember, recall));
   report(faster('Keyword recall at 100,000', median(recall), { name: PEER_NAME, ms: median(search) }, 10));
   report({ work: 'Slowest of 200 remembers', ours: ms(Math.max(...remember)) });
 };

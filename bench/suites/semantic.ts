@@ -1,45 +1,37 @@
 // SEMANTIC_SIZE=1000000 measures whole recalls at that size, which takes several minutes.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createFetch } from '../../src-main/base/network.ts';
 import { Brain } from '../../src-main/brain/brain.ts';
 import { downloadFolder } from '../../src-main/brain/semantic/download.ts';
-import { unembedded } from '../../src-main/brain/semantic/indexer.ts';
 import { Model } from '../../src-main/brain/semantic/model.ts';
-import {
-  DEFAULT_MODEL,
-  type ModelFiles,
-  readModelFolder,
-  TOKENIZER,
-} from '../../src-main/brain/semantic/model-files.ts';
+import { DEFAULT_MODEL, type ModelFiles, readModelFolder } from '../../src-main/brain/semantic/model-files.ts';
+import { advance, unembedded } from '../../src-main/brain/semantic/progress.ts';
 import { VectorIndex } from '../../src-main/brain/semantic/vector-index.ts';
 import { quantize } from '../../src-main/brain/semantic/vector-math.ts';
 import { openSqliteBrain } from '../../src-main/brain/store/sqlite.ts';
+import { LANES } from '../../src-main/brain/store/tables.ts';
 import { importPath } from '../../src-main/brain/transfer/import.ts';
 import { localBrainPath } from '../../src-main/host/surfaces/brain.ts';
-import { partsFolder } from '../../test/support/parts.ts';
-import { commandPath, startMcp } from '../support/mcp.ts';
-import { faster, median, ms, percentile, type Row, residentMb, type Suite, timeEach } from '../support/measure.ts';
-import { makeNotes, questionAbout } from '../support/notes.ts';
+import { commandPath, modelDir, runCommand, startMcp } from '../support/mcp.ts';
+import {
+  faster,
+  median,
+  ms,
+  percentile,
+  type Row,
+  rememberBesideRecall,
+  residentMb,
+  type Suite,
+  timeEach,
+} from '../support/measure.ts';
+import { englishNotes, questionAbout } from '../support/notes.ts';
 import { PEER_NAME, startPeer, writePeerFile } from '../support/peer.ts';
 import { shareOfExact, syntheticVectors } from '../support/vectors.ts';
 
 const SIZE = Number(process.env.SEMANTIC_SIZE ?? 100_000);
 const DIMENSIONS = 384;
-const modelDir = process.env.FRAME_MODEL_DIR ?? join(partsFolder, 'models');
-
-/** Made-up words would look like a foreign language, and recall would rightly skip the vectors. */
-function inEnglish(notes: string[], { folder }: ModelFiles): string[] {
-  const { model } = JSON.parse(readFileSync(join(folder, TOKENIZER), 'utf8')) as { model: { vocab: object } };
-  const english = Object.keys(model.vocab).filter((word) => /^[a-z]{5,}$/.test(word));
-  const words = new Map<string, string>();
-  const translate = (word: string): string => {
-    if (!words.has(word)) words.set(word, english[words.size % english.length] ?? word);
-    return words.get(word) ?? word;
-  };
-  return notes.map((note) => note.replace(/(?!(?:with|that|will|from|this)\b)\b\w{4,}/g, translate));
-}
 
 async function fill(home: string, rows: string, { key }: ModelFiles): Promise<void> {
   const database = await openSqliteBrain(localBrainPath(home));
@@ -48,10 +40,15 @@ async function fill(home: string, rows: string, { key }: ModelFiles): Promise<vo
   const next = syntheticVectors(DIMENSIONS);
   await brain.store.write(async (store) => {
     for (;;) {
-      const chunks = await unembedded(store, key).select(['id', 'space']).orderBy('id').limit(500).execute();
+      const chunks = await unembedded(store, key, LANES.backlog)
+        .select(['id', 'space'])
+        .orderBy('id')
+        .limit(500)
+        .execute();
       if (chunks.length === 0) return;
       const entries = chunks.map(({ id, space }) => ({ chunk: id, space, vector: next() }));
       await database.vectors.add(store.db, store.company, key, entries);
+      await advance(store, key, LANES.backlog, Math.max(...chunks.map(({ id }) => id)));
     }
   });
   await database.close();
@@ -103,7 +100,7 @@ const suite: Suite = async ({ folder, report }) => {
   report(await loadsAndReleases());
 
   const [home, rows, size] = [join(folder, 'data'), join(folder, 'notes.jsonl'), SIZE.toLocaleString('en')];
-  const notes = inEnglish(makeNotes(SIZE + 200), files);
+  const notes = englishNotes(SIZE + 400);
   const fresh = notes.splice(SIZE);
   const noteAt = (run: number): string => notes[(run * 7_919) % SIZE] ?? '';
   writeFileSync(rows, notes.map((content) => JSON.stringify({ content })).join('\n'));
@@ -119,11 +116,15 @@ const suite: Suite = async ({ folder, report }) => {
   while ((await recallAt(0)).note) await sleep(100);
   const recall = await timeEach(200, recallAt, 50);
 
-  for (const content of fresh) await ours.call('brain_remember', { content });
+  const remember = await timeEach(200, (run) => ours.call('brain_remember', { content: fresh[run] }), 20);
+  report(rememberBesideRecall(`Remember with the model at ${size}`, remember, recall));
+  writeFileSync(rows, fresh.map((content) => JSON.stringify({ content: content.repeat(5) })).join('\n'));
+  await runCommand({ FRAME_HOME: home }, 'import', rows);
+  await ours.call('brain_health');
   const pings = await timeEach(200, () => sleep(5).then(() => ours.request('ping')));
   report(under('Slowest ping while embedding', Math.max(...pings) - 5, 100, 'ms'));
   report({ work: 'Recall while embedding', ours: ms(median(await timeEach(15, recallAt))) });
-  report(under(`Memory with the model at ${size}`, residentMb(ours.pid), 600, 'MB'));
+  report(under(`Memory with the model at ${size}`, residentMb(ours.pid), 350, 'MB'));
   await ours.close();
 
   writePeerFile(join(folder, 'peer.jsonl'), notes);

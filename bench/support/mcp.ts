@@ -1,11 +1,15 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { request as httpRequest } from 'undici';
 import { forEachLine } from '../../src-main/base/lines.ts';
 import { packagePath } from '../../src-main/base/paths.ts';
+import { partsFolder } from '../../test/support/parts.ts';
 
 export const commandPath = (command = 'frame-mcp'): string => packagePath('dist', 'main', `${command}.cjs`);
+
+export const modelDir = process.env.FRAME_MODEL_DIR ?? join(partsFolder, 'models');
 
 export type McpProcess = {
   pid: number;
@@ -18,8 +22,12 @@ export type McpProcess = {
 type Answer = { id: number; result?: { isError?: boolean }; error?: unknown };
 
 /** A bare MCP client on a Node script, so that timings hold as little of a client's own work as they can. */
-export async function startMcp(script: string, env: Record<string, string>): Promise<McpProcess> {
-  const child = spawn(process.execPath, [script], { env, stdio: ['pipe', 'pipe', 'ignore'] });
+export async function startMcp(
+  script: string,
+  env: Record<string, string>,
+  node = process.execPath,
+): Promise<McpProcess> {
+  const child = spawn(node, [script], { env, stdio: ['pipe', 'pipe', 'ignore'] });
   const exited = once(child, 'exit');
   const waiting = new Map<number, (answer: Answer) => void>();
   let lastId = 0;

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 /** A line of the table. A target is a ratio to something measured in the same run, or a stated bound. */
 export type Row = { work: string; ours: string; beside?: string; target?: string; met?: boolean };
 
-/** The default export of each file in bench/suites. `folder` is empty, and is removed afterwards. */
-export type Suite = (context: { folder: string; report(row: Row): void }) => Promise<void>;
+/** The default export of each file in bench/suites. `folder` is empty, and is removed afterwards. `sets` holds labelled data. */
+export type Suite = (context: { folder: string; sets?: string; report(row: Row): void }) => Promise<void>;
 
 export const percentile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))] ?? Number.NaN;
@@ -32,6 +32,15 @@ export function faster(work: string, ours: number, peer: { name: string; ms: num
   const beside = `${peer.name} ${ms(peer.ms)}: ${ratio.toFixed(1)}x`;
   return { work, ours: ms(ours), beside, target: `${factor}x`, met: ratio >= factor };
 }
+
+/** Remembering looks for like notes, so it may take as long as a search and a write. */
+export const rememberBesideRecall = (work: string, remember: number[], recall: number[]): Row => ({
+  work,
+  ours: ms(median(remember)),
+  beside: `Recall ${ms(median(recall))}`,
+  target: 'recall plus 2 ms',
+  met: median(remember) <= median(recall) + 2,
+});
 
 /** Resident memory of a process, on Linux. */
 export const residentMb = (pid: number): number =>

@@ -1,3 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { downloadFolder } from '../../src-main/brain/semantic/download.ts';
+import { DEFAULT_MODEL, TOKENIZER } from '../../src-main/brain/semantic/model-files.ts';
+import { modelDir } from './mcp.ts';
+
 const SYLLABLES = 'ba ko ri tan mel dor fi sun lo ver pa nix ga tu rel om shi ka den vo'.split(' ');
 const COMMON = 'the to of and a in for on is with we that by will from at it this be'.split(' ');
 const VOCABULARY_SIZE = 30_000;
@@ -33,3 +39,16 @@ export function makeNotes(count: number, seed = 1): string[] {
 
 /** A question made of some of a note's own words. */
 export const questionAbout = (note: string): string => `What about ${note.split(' ').slice(2, 8).join(' ')}?`;
+
+/** Made-up words would look like a foreign language, and recall would rightly skip the vectors. */
+export function englishNotes(count: number): string[] {
+  const folder = downloadFolder({ name: DEFAULT_MODEL, modelDir });
+  const { model } = JSON.parse(readFileSync(join(folder, TOKENIZER), 'utf8')) as { model: { vocab: object } };
+  const english = Object.keys(model.vocab).filter((word) => /^[a-z]{5,}$/.test(word));
+  const words = new Map<string, string>();
+  const translate = (word: string): string => {
+    if (!words.has(word)) words.set(word, english[words.size % english.length] ?? word);
+    return words.get(word) ?? word;
+  };
+  return makeNotes(count).map((note) => note.replace(/(?!(?:with|that|will|from|this)\b)\b\w{4,}/g, translate));
+}

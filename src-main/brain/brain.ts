@@ -1,4 +1,5 @@
 import type { Fetch } from '../base/network.ts';
+import { recutDocsSoon } from './docs/recut.ts';
 import type { Model } from './semantic/model.ts';
 import { Semantic } from './semantic/semantic.ts';
 import type { BrainDatabase } from './store/database.ts';
@@ -23,5 +24,6 @@ export class Brain {
     this.semantic = model && new Semantic(new Store(database, company), model);
     this.store = new Store(database, company, database.db, () => this.semantic?.indexSoon());
     this.fetch = fetch;
+    recutDocsSoon(this.store, async () => this.semantic?.caughtUp());
   }
 }

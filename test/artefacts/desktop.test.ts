@@ -69,7 +69,9 @@ describeWith(
       const { main } = JSON.parse(readFileSync(join(app, 'package.json'), 'utf8'));
       expect(filesIn(app)).toEqual(expect.arrayContaining([main, 'dist/renderer/index.html', 'NOTICE.md']));
       expect(filesIn(app).filter((file) => /prebuild-install|photostructure/.test(file))).toEqual([]);
-      await run(command, ['-e', "require('keytar')"], app, userIn(folder));
+      const runtimes = filesIn(app).filter((file) => file.endsWith('onnxruntime_binding.node'));
+      expect(runtimes).toEqual([expect.stringContaining(`/linux/${process.arch}/`)]);
+      await run(command, ['-e', "require('keytar'); require('onnxruntime-node')"], app, userIn(folder));
 
       const launch = { command, args: [join(app, 'dist', 'main', 'frame-mcp.cjs')] };
       expect(await addonsOfLint(launch, folder)).toEqual([expect.stringContaining(join(app, 'node_modules'))]);

@@ -15,8 +15,10 @@ test('an answer draws on memories, docs and facts, and dates each [M33]', async 
   expect(citations.map(({ n }) => n)).toEqual([1, 2, 3]);
   expect(citations).toContainEqual(expect.objectContaining({ id, quote: 'Atlas status is shaky [7]' }));
   expect(citations).toContainEqual(expect.objectContaining({ path: 'eng.atlas' }));
-  expect(answer).toContain('Atlas status blocked (from 2024-01-05)');
-  expect(answer).toContain('shaky (7) (2024-02-01)');
+  expect(citations).toContainEqual(
+    expect.objectContaining({ quote: 'Atlas status blocked', date: '2024-01-05T00:00:00.000Z' }),
+  );
+  expect(answer).toBe('Answer from the quotes in citations: [1], [2] and [3].');
 });
 
 test('the current fact is the answer, and an ended one only for its own time', async ({ call }) => {
@@ -27,7 +29,7 @@ test('the current fact is the answer, and an ended one only for its own time', a
   expect(await quotes('Who is the owner of Atlas?')).toEqual(['Atlas owner Bo']);
   expect(await quotes('Who was the owner of Atlas in March 2025?')).toEqual(['Atlas owner Ines']);
   expect((await ask(call, 'Who was the owner of Atlas?')).answer).toMatch(
-    /Bo.*\n.*Ines \(not current.*until 2025-06-01/,
+    '[2] is not current: from 2025-01-01, until 2025-06-01.',
   );
 });
 
@@ -78,19 +80,43 @@ test.for([
   expect((await ask(call, question)).citations.map(({ quote }) => quote)).toEqual(note ? [note] : []);
 });
 
-test('an answer about something else says which name it lacks', async ({ call }) => {
+test('an answer about something else names the words that it lacks', async ({ call }) => {
   await rememberNotes(call);
-  expect((await ask(call, 'What does the Basic plan cost?')).answer).toMatch(/do not mention Basic\.$/);
-  expect((await ask(call, 'What did the Pro plan cost in March?')).answer).toMatch(/\[1\]$/);
+  await call('brain_remember', { content: 'The staging database is wiped on Sundays.' });
+  expect((await ask(call, 'What does the Basic plan cost?')).answer).toMatch(/do not mention "Basic"\.$/);
+  expect((await ask(call, 'when is the production database wiped')).unmentioned).toEqual(['production']);
+  expect(await ask(call, 'What did the Pro plan cost in March?')).not.toHaveProperty('unmentioned');
 });
 
-test('an abstention points to recall only if something came close', async ({ call }) => {
+test('when nothing convinces, the closest passages are still given', async ({ call }) => {
   await rememberNotes(call);
   expect(await ask(call, 'Who audits the billing reports?')).toMatchObject({
     answered: false,
-    note: expect.stringContaining('brain_recall'),
+    answer: expect.stringContaining('No source convinces'),
+    citations: [],
+    closest: [{ n: 1, kind: 'memory', quote: NOTES.billing }],
+    unmentioned: ['audits', 'reports'],
   });
-  expect(await ask(call, 'How fast do glaciers melt?')).not.toHaveProperty('note');
+  expect(await ask(call, 'How fast do glaciers melt?')).toEqual({
+    answered: false,
+    answer: 'Nothing is known about that in this brain.',
+    citations: [],
+  });
+});
+
+test("a passage's text is in a reply once, even if two docs hold it", async ({ call }) => {
+  for (const path of ['old.doors', 'new.doors'])
+    await call('brain_doc_write', { path, content: 'The side door locks at six.' });
+  expect(JSON.stringify(await ask(call, 'When does the side door lock?')).match(/locks at six/g)).toHaveLength(1);
+});
+
+test('a question about earlier times also gets the corrected note, marked as such', async ({ call }) => {
+  const { id } = await call('brain_remember', { content: 'The retreat venue is Lisbon' });
+  await call('brain_remember', { content: 'Changed to Porto', supersedes: id });
+  expect(await ask(call, 'What was the retreat venue originally?')).toMatchObject({
+    answer: expect.stringContaining('[2] has since been corrected.'),
+    citations: [{ quote: 'Changed to Porto' }, { id, superseded: true }],
+  });
 });
 
 test.for([
@@ -132,7 +158,11 @@ describe('with a language model', () => {
   });
 
   test('it may find that the sources hold no answer', async ({ connect }) => {
-    expect(await askWith(connect, saying('NOT_KNOWN'))).toMatchObject({ answered: false, citations: [] });
+    expect(await askWith(connect, saying('NOT_KNOWN'))).toMatchObject({
+      answered: false,
+      citations: [],
+      closest: [{ quote: 'The kiln fires at 6' }],
+    });
   });
 
   test.for([
@@ -145,8 +175,8 @@ describe('with a language model', () => {
     ['not a chat completion', (response) => response.end('<html>')],
     ['could not be reached', (response) => response.destroy()],
   ] as const)('the composed answer stands in: %s', async ([problem, reply], { connect }) => {
-    const { answer, note, worded_by } = await askWith(connect, reply);
-    expect(answer).toMatch(/^The kiln fires at 6 .*\[1\]$/);
+    const { answer, citations, note, worded_by } = await askWith(connect, reply);
+    expect([answer, citations[0].quote]).toEqual(['Answer from the quotes in citations: [1].', 'The kiln fires at 6']);
     expect([note.includes(problem), note.includes('secret'), worded_by]).toEqual([true, false, undefined]);
   });
 });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { readModelFolder } from '../../src-main/brain/semantic/model-files.ts';
 import { test } from '../support/fixtures.ts';
 import { importRows, localBrain } from '../support/import.ts';
@@ -80,8 +80,35 @@ test('meaning respects domains, filters and forgetting, whichever process wrote'
 
   await other.call('brain_doc_write', { path: 'fleet', content: `${'car. '.repeat(200)}\n\n`.repeat(60) });
   await indexed(call);
-  expect((await call('brain_doc_search', { query: 'vehicle' })).results).toHaveLength(1);
+  expect((await call('brain_doc_search', { query: 'vehicle' })).results[0].path).toBe('fleet');
   await other.call('brain_doc_write', { path: 'fleet', content: 'boat boat car' });
   await indexed(call);
   expect((await call('brain_doc_search', { query: 'vehicle' })).results).toMatchObject([{ passage: 'boat boat car' }]);
+});
+
+test("a new note goes ahead of an import's backlog, and a search says that there is one", async ({
+  connect,
+  folder,
+}) => {
+  const other = await connect();
+  await importRows(
+    other.host,
+    Array.from({ length: 20_000 }, (_, n) => ({ content: `boat ${n}` })),
+  );
+  const { call } = await connect({ FRAME_EMBEDDINGS: writeModel(join(folder, 'model'), cars) });
+  await healthWhen(call, ({ pending_embeddings }) => pending_embeddings < 20_000);
+  await call('brain_remember', { content: 'car' });
+  const recalled = await vi.waitUntil(
+    () => call('brain_recall', { query: 'vehicle' }).then((reply) => reply.results.length > 0 && reply),
+    20_000,
+  );
+  expect(recalled).toMatchObject({ results: [{ content: 'car' }], note: expect.stringContaining('not yet indexed') });
+});
+
+test('a text that the model cannot read gets no vector, and holds up nothing', async ({ connect, folder }) => {
+  const { call, host } = await connect({ FRAME_EMBEDDINGS: writeModel(join(folder, 'model'), cars) });
+  for (const content of ['car', 'склад открыт']) await call('brain_remember', { content });
+  await indexed(call);
+  expect(await (await localBrain(host)).store.select('vectors').select('chunk').execute()).toHaveLength(1);
+  expect(await found(call, 'склад')).toEqual(['склад открыт']);
 });

@@ -64,7 +64,7 @@ test('only the last correction comes back, however many went before [M29]', asyn
 test('one long doc does not crowd out the others', async ({ call }) => {
   await call('brain_doc_write', { path: 'short', content: 'The kiln is hot.' });
   await call('brain_doc_write', { path: 'long', content: `${'kiln notes '.repeat(80)}\n\n`.repeat(150) });
-  expect((await call('brain_doc_search', { query: 'kiln' })).results).toHaveLength(2);
+  expect((await call('brain_doc_search', { query: 'kiln' })).results.map(({ path }) => path)).toContain('short');
 });
 
 test.for([
@@ -112,4 +112,19 @@ test("the query's words count more where they stand together", async ({ call }) 
   await call('brain_remember', { content: 'Order remote control batteries today' });
   await call('brain_remember', { content: 'Control batteries order today remote' });
   expect((await recall(call, 'remote control'))[0].content).toContain('remote control');
+});
+
+test('a search that is cut says so, and its pages hold each match once', async ({ call, host }) => {
+  await importRows(
+    host,
+    Array.from({ length: 130 }, (_, n) => ({ content: `Invoice ${n} was sent` })),
+  );
+  const seen: string[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await call('brain_recall', { query: 'invoice', limit: 50, cursor });
+    seen.push(...page.results.map(({ id }) => id));
+    cursor = page.next_cursor;
+  } while (cursor);
+  expect([seen.length, new Set(seen).size]).toEqual([130, 130]);
 });

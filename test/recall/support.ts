@@ -10,7 +10,7 @@ import { DEFAULT_MODEL } from '../../src-main/brain/semantic/model-files.ts';
 import { connectInProcess } from '../support/fixtures.ts';
 import { partsFolder } from '../support/parts.ts';
 
-const modelDir = join(partsFolder, 'models');
+export const modelDir = join(partsFolder, 'models');
 export const hasModel = isDownloaded(downloadFolder({ name: DEFAULT_MODEL, modelDir }));
 
 /** The health report, once it passes the check. */

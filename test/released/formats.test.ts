@@ -28,7 +28,10 @@ async function expectWhole(env, expected: string, ...args: string[]) {
 async function expectUsable(call) {
   for (const query of ['spare keys', '下周', 'cafe'])
     expect((await call('brain_recall', { query, domain: '*' })).results).toHaveLength(1);
-  expect((await call('brain_doc_search', { query: 'rota' })).results).toMatchObject([{ path: 'eng.oncall' }]);
+  const passages = async () => (await call('brain_doc_search', { query: 'rota' })).results;
+  expect(await passages()).toMatchObject([{ path: 'eng.oncall' }]);
+  // Docs are cut into today's passages in the background.
+  await expect.poll(passages, { timeout: 20_000 }).toMatchObject([{ path: 'eng.oncall', heading: expect.any(String) }]);
   expect((await call('brain_remember', { content: 'Stand-up is at 9' })).created).toBe(false);
   const [{ id }] = (await call('brain_list', { domain: 'home' })).memories;
   await call('brain_forget', { id });

@@ -8,9 +8,11 @@ import { describeWith } from '../support/parts.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { initdb, startTestServer } from './support.ts';
 
-const folder = packagePath('test', 'brain');
+const folder = packagePath('test');
 const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(
-  (name) => name.endsWith('.test.ts') && readFileSync(join(folder, name), 'utf8').includes('/support/brain.ts'),
+  (name) =>
+    /^(brain|recall)\W.*\.test\.ts$/.test(name) &&
+    readFileSync(join(folder, name), 'utf8').includes('/support/brain.ts'),
 );
 
 // Each test is a company of its own in one database, so a leak between companies fails these too.

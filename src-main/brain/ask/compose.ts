@@ -1,15 +1,16 @@
 import type { Source } from './sources.ts';
 
-export type Citation = { n: number } & Source;
+/** `may_replace` has the numbers of earlier notes on the same subject. */
+export type Citation = { n: number } & Source & { may_replace?: number[] };
 
 /** `certain` if someone linked the two as contradicting; otherwise their words suggest it. */
 export type Contradiction = { between: [number, number]; certain: boolean };
 
 const day = (time: string): string => time.slice(0, 10);
 
-function origin({ kind, path, author, date, valid_from, valid_to, current }: Source): string {
-  if (kind === 'doc') return `${path}, updated ${day(date)}`;
-  if (kind === 'memory') return author ? `${author}, ${day(date)}` : day(date);
+function origin({ kind, path, heading, author, date, valid_from, valid_to, current, superseded }: Source): string {
+  if (kind === 'doc') return [path, heading, `updated ${day(date)}`].filter(Boolean).join(', ');
+  if (kind === 'memory') return [superseded && 'since corrected', author, day(date)].filter(Boolean).join(', ');
   const start = valid_from ? `from ${day(valid_from)}` : `recorded ${day(date)}`;
   const span = valid_to ? `${start}, until ${day(valid_to)}` : start;
   return current ? span : `not current: ${span}`;
@@ -22,11 +23,48 @@ const inline = (text: string): string =>
     .replace(/\s+/g, ' ')
     .replace(/\[(\d[\d, ]*)\]/g, '($1)');
 
+/** A source as the language model that words answers reads it. */
 export const sourceLine = (citation: Citation): string =>
-  `${inline(citation.quote)} (${inline(origin(citation))}) [${citation.n}]`;
+  `${inline(`${citation.table_header ?? ''} ${citation.quote}`)} (${inline(origin(citation))}) [${citation.n}]`;
+
+const listed = (items: string[], type: 'conjunction' | 'disjunction' = 'conjunction'): string =>
+  items.length < 2
+    ? items.join('')
+    : `${items.slice(0, -1).join(', ')} ${type === 'conjunction' ? 'and' : 'or'} ${items.at(-1)}`;
+
+const marks = (numbers: number[]): string => listed(numbers.map((n) => `[${n}]`));
+
+/** Where to read. The text itself is in the quotes alone, so that a reply holds it once. */
+export function leadLine(citations: Citation[], closest: Citation[]): string {
+  if (citations.length > 0) {
+    const more = closest.length > 0 ? ' If they do not hold it, closest may.' : '';
+    return `Answer from the quotes in citations: ${marks(citations.map(({ n }) => n))}.${more}`;
+  }
+  if (closest.length === 0) return 'Nothing is known about that in this brain.';
+  return 'No source convinces, but the quotes in closest may hold the answer in other words. Read them, and if none does, say that it is not known.';
+}
+
+/** What a reader must know of a source's time. */
+export function timeLines({ n, may_replace, ...source }: Citation, all: Citation[]): string[] {
+  if (source.superseded) return [`[${n}] has since been corrected.`];
+  if (source.kind === 'fact' && !source.current) return [`[${n}] is ${origin(source)}.`];
+  if (!may_replace) return [];
+  const earlier = all
+    .filter((other) => may_replace.includes(other.n))
+    .map((other) => `[${other.n}] (${day(other.date)})`);
+  return [
+    `[${n}] (${day(source.date)}) is later than ${listed(earlier)}, and may replace ${earlier.length > 1 ? 'them' : 'it'}.`,
+  ];
+}
 
 export function contradictionLine({ between, certain }: Contradiction, citations: Citation[]): string {
   const [a, b] = between.map((n) => citations[n - 1]) as [Citation, Citation];
   const later = a.date === b.date ? '' : ` [${(a.date > b.date ? a : b).n}] is the later.`;
   return `[${a.n}] and [${b.n}] ${certain ? 'contradict' : 'may contradict'} each other.${later}`;
 }
+
+export const unmentionedLine = (words: string[]): string =>
+  `These quotes do not mention ${listed(
+    words.map((word) => `"${word}"`),
+    'disjunction',
+  )}.`;

@@ -1,16 +1,29 @@
-import { STOP_WORDS } from '../search/stop-words.ts';
+import type { Query } from '../search/query.ts';
+import { LIGHT_WORDS } from '../search/stop-words.ts';
+import { formsOf } from '../search/verb-forms.ts';
 import { termsOf } from '../text/terms.ts';
 import type { Source } from './sources.ts';
 
-const ENGLISH_QUESTION = /^\s*(?:wh(?:at|en|ere|ich|o|ose|y)|how|is|are|do|does|did|can|has|have)\b/i;
-const CAPITALISED = /(?<=[\p{L}\d,] )\p{Lu}\p{Ll}[\p{L}\p{M}]+/gu;
+const MAX_WORDS = 6;
+const WORD = /[\p{L}\p{N}\p{M}]+(?:['’.-][\p{L}\p{N}\p{M}]+)*/gu;
 
-/** The names in a question that no source holds: a note on the Pro plan comes close to a question on the Basic plan. */
-export function unmentionedNames(question: string, sources: Source[]): string[] {
-  // Other languages, and questions in title case, give capitals to common nouns too.
-  if (!ENGLISH_QUESTION.test(question) || !/ \p{Ll}{2}/u.test(question)) return [];
-  const held = new Set(sources.flatMap(({ quote, author = '', path = '' }) => termsOf(`${quote} ${author} ${path}`)));
-  return [...new Set(question.match(CAPITALISED))].filter(
-    (name) => !STOP_WORDS.has(name.toLowerCase()) && !termsOf(name).some((term) => held.has(term)),
-  );
+/** The key words of a question that no source holds: a note on staging comes close to a question on production. */
+export function unmentionedWords(question: string, query: Query, sources: Source[]): string[] {
+  if (query.isOpen) return [];
+  const { topic, names, framing, dateTerms } = query;
+  const texts = sources.flatMap(({ quote, author, path, heading, table_header }) => [
+    quote,
+    author,
+    path,
+    heading,
+    table_header,
+  ]);
+  const held = new Set(termsOf(texts.join(' ')).flatMap(formsOf));
+  const isKey = (term: string): boolean =>
+    (topic.has(term) || names.has(term)) && !framing.has(term) && !dateTerms.has(term);
+  const missing = [...new Set(question.match(WORD))].filter((word) => {
+    const terms = termsOf(word).filter(isKey);
+    return terms.length > 0 && !LIGHT_WORDS.has(word.toLowerCase()) && !terms.some((term) => held.has(term));
+  });
+  return missing.slice(0, MAX_WORDS);
 }

@@ -42,7 +42,12 @@ export function moveDocs(
       await store.update('docs').set(place).where('seq', '=', doc.seq).execute();
       await store.insert('doc_moves', [{ domain, path_key: doc.path_key, doc_seq: doc.seq }]).execute();
       await clearMove(store, domain, target.key);
-      await replaceChunks(store, domain, 'doc', indexableDoc({ ...doc, ...place }, await currentText(store, doc)));
+      await replaceChunks(
+        store,
+        domain,
+        'doc',
+        await indexableDoc({ ...doc, ...place }, await currentText(store, doc)),
+      );
     }
     return { from: from.text, to: to.text, moved: docs.length };
   });

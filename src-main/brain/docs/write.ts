@@ -3,16 +3,25 @@ import type { Provenance } from '../fields.ts';
 import { addChunks, type Indexable, replaceChunks } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import { refuseCredentials } from '../text/credentials.ts';
+import { nameKey } from '../text/fold.ts';
 import { currentText, type DocRow, docAt, refuseIfMoved } from './find.ts';
+import { passagesOf } from './passages.ts';
 import type { DocPath } from './path.ts';
 
 type DocDraft = Provenance & { path: DocPath; content: string; title?: string; expected_revision?: number };
 type DocWritten = { path: string; revision: number; changed: boolean };
 
 /** A doc is found by its path and title as well as its text. */
-export function indexableDoc({ seq, path, title }: DocRow, text: string): Indexable {
+export async function indexableDoc({ seq, path, title }: DocRow, content: string): Promise<Indexable> {
   const names = path.split('.');
-  return { item: seq, text, labels: `${names.pop()} ${title ?? ''}`, firstLabels: names.join(' ') };
+  const name = names.pop() ?? '';
+  const text = await passagesOf(content, title ?? name);
+  return {
+    item: seq,
+    text,
+    labels: title && nameKey(title) !== nameKey(name) ? name : '',
+    firstLabels: names.join(' '),
+  };
 }
 
 export const clearMove = (store: Store, domain: string, key: string): Promise<unknown> =>
@@ -35,8 +44,8 @@ export async function addRevision(
     .executeTakeFirstOrThrow();
   const revision = { doc_seq: doc.seq, revision: doc.revision, title, content, created_at, created_by, client };
   await store.insert('doc_revisions', [revision]).execute();
-  if (existing) await replaceChunks(store, domain, 'doc', indexableDoc(doc, content));
-  else await addChunks(store, domain, 'doc', [indexableDoc(doc, content)]);
+  if (existing) await replaceChunks(store, domain, 'doc', await indexableDoc(doc, content));
+  else await addChunks(store, domain, 'doc', [await indexableDoc(doc, content)]);
   return doc;
 }
 

@@ -1,19 +1,24 @@
 import { type RawBuilder, sql } from 'kysely';
 import { memoryDate } from '../memories/filter.ts';
 import type { Store } from '../store/store.ts';
+import type { Kind } from '../store/tables.ts';
 import type { Scope } from './seeds.ts';
 
 const NEIGHBOUR_REACH = 4;
 
-/** A chunk, with what the ranker needs to know of it. The last four are null unless it is of a memory. */
+/** A chunk, with what the ranker needs to know of it. The last five are null unless it is of a memory. */
 export type Candidate = {
   id: number;
   space: number;
+  kind: Kind;
   item: number;
   thread: string | null;
   position: number;
   terms: string;
   text: string;
+  heading: string | null;
+  table_header: string | null;
+  memory_id: string | null;
   author_key: string | null;
   date: string | null;
   tier: number | null;
@@ -28,7 +33,7 @@ function oneOf({ database }: Store, ids: number[]): RawBuilder<number> {
     : sql`(select value::bigint from json_array_elements_text(${list}))`;
 }
 
-function read(store: Store, { spaces, only }: Scope, ids: RawBuilder<number>): Promise<Candidate[]> {
+async function read(store: Store, { spaces, only }: Scope, ids: RawBuilder<number>): Promise<Candidate[]> {
   const memorySpaces = [0, ...spaces.filter(({ kind }) => kind === 'memory').map(({ id }) => id)];
   // With `in`, PostgreSQL may run the subquery once for each chunk of a company that its statistics have not met yet.
   const wanted = sql<boolean>`chunks.id ${store.database.backend === 'sqlite' ? sql`in ${ids}` : sql`= any(array${ids})`}`;
@@ -37,10 +42,13 @@ function read(store: Store, { spaces, only }: Scope, ids: RawBuilder<number>): P
     .leftJoin('memories', (join) =>
       join.onRef('memories.seq', '=', 'chunks.item').on('chunks.space', 'in', memorySpaces),
     )
-    .select(['chunks.id', 'space', 'item', 'thread', 'position', 'terms', 'text', 'author_key', 'tier', 'superseded'])
+    .select(['chunks.id', 'space', 'item', 'thread', 'position', 'terms', 'text', 'heading', 'table_header'])
+    .select(['memories.id as memory_id', 'author_key', 'tier', 'superseded'])
     .select(memoryDate.as('date'))
     .where(wanted);
-  return (only ? query.where(only) : query).execute();
+  const kindOf = new Map(spaces.map(({ id, kind }) => [id, kind]));
+  const rows = await (only ? query.where(only) : query).execute();
+  return rows.map((row) => Object.assign(row, { kind: kindOf.get(row.space) as Kind }));
 }
 
 export async function readCandidates(store: Store, scope: Scope, ids: number[]): Promise<Candidate[]> {

@@ -1,11 +1,11 @@
+import { counted } from '../../base/counted.ts';
 import type { Brain } from '../brain.ts';
-import { spacesOf } from '../store/chunks.ts';
+import { type Space, spacesOf } from '../store/chunks.ts';
 import type { ChunkFilter } from '../store/database.ts';
 import type { Kind } from '../store/tables.ts';
 import { authorsOf } from './authors.ts';
 import { type Candidate, readCandidates, readNeighbours } from './candidates.ts';
-import type { NamedPeriod } from './period.ts';
-import { parseQuery } from './query.ts';
+import { parseQuery, type Query } from './query.ts';
 import { explain, type Ranked, rank, type Why } from './rank.ts';
 import { createReader, type Reading } from './reading.ts';
 import { chunksOfPeriod, highest, matchKeywords } from './seeds.ts';
@@ -13,8 +13,11 @@ import { chunksOfPeriod, highest, matchKeywords } from './seeds.ts';
 /** How many chunks each way of finding them proposes, and how many of the best bring their neighbours. */
 const SEEDS = { keywords: 100, meaning: 50, period: 50, withNeighbours: 20 };
 
-/** One long doc, or many corrected versions, can take every seed. The search then widens. */
+/** One long text, or many corrected versions, can take every seed. The search then widens. */
 const WIDENINGS = [1, 5, 25];
+
+/** One doc leaves the rest of the results to others that match. */
+const SHARE_OF_ONE_DOC = 0.8;
 
 export type Search = ChunkFilter & {
   query: string;
@@ -24,11 +27,13 @@ export type Search = ChunkFilter & {
   includeSuperseded?: boolean;
 };
 
-export type Hit = Ranked & { kind: Kind; why: Why };
+export type Hit = Ranked & { why: Why };
 
 export type Found = {
   hits: Hit[];
-  period?: NamedPeriod;
+  query: Query;
+  /** Where it looked. */
+  spaces: Space[];
   /** How far meaning counted, from 0 to 1. */
   trust: number;
   note?: string;
@@ -36,23 +41,34 @@ export type Found = {
 
 const KEYWORDS_ONLY = 'This search went by keywords only, because the model is not ready. brain_health says why.';
 
-function bestOfEachItem(ranked: Ranked[], limit: number): Ranked[] {
-  const best = new Map<string, Ranked>();
+const backlogNote = (pending: number): string | undefined =>
+  pending > 0
+    ? `Part of this brain (${counted(pending, 'passage')}) is not yet indexed by meaning, and is found only by its words. Try again later if this misses.`
+    : undefined;
+
+/** A memory is shown once, by its best passage. A doc may give several, and those past its share are `spare`. */
+function distinct(ranked: Ranked[], limit: number): { best: Ranked[]; spare: Ranked[] } {
+  const shown = new Map<string, Set<string>>();
+  const best: Ranked[] = [];
+  const spare: Ranked[] = [];
   for (const hit of ranked) {
-    const key = `${hit.candidate.space} ${hit.candidate.item}`;
-    if (best.size < limit && !best.has(key)) best.set(key, hit);
+    const { kind, space, item, text } = hit.candidate;
+    const texts = shown.get(`${space} ${item}`) ?? new Set();
+    if (kind === 'doc' ? texts.has(text) : texts.size > 0) continue;
+    shown.set(`${space} ${item}`, texts.add(text));
+    if (texts.size > Math.ceil(SHARE_OF_ONE_DOC * limit)) spare.push(hit);
+    else if (best.push(hit) === limit) break;
   }
-  return [...best.values()];
+  return { best, spare };
 }
 
-/** The best passage of each of the best items. The database proposes candidates, and the ranker orders them. */
+/** The best passages. The database proposes candidates, and the ranker orders them. */
 export async function search({ store, semantic }: Brain, request: Search): Promise<Found> {
   const { domain, kinds, limit, only, holding, includeSuperseded } = request;
   const spaces = (await spacesOf(store, domain)).filter(({ kind, chunks }) => kinds.includes(kind) && chunks > 0);
-  if (spaces.length === 0) return { hits: [], trust: 0 };
   const scope = { spaces, only, holding };
   const query = await parseQuery(request.query, await authorsOf(store, spaces));
-  if (query.topic.size === 0) return { hits: [], trust: 0 };
+  if (spaces.length === 0 || query.topic.size === 0) return { hits: [], query, spaces, trust: 0 };
 
   // The model reads the query in its own thread while this one looks up the words.
   const [understood, { rarity, scores }] = await Promise.all([
@@ -77,12 +93,14 @@ export async function search({ store, semantic }: Brain, request: Search): Promi
   }
 
   let best: Ranked[] = [];
+  let spare: Ranked[] = [];
   for (const width of WIDENINGS) {
     const sizeOf = (count: number): number => width * Math.max(count, limit);
     const seeds = new Set([
       ...highest(scores, sizeOf(SEEDS.keywords)),
-      ...((await meaning?.nearest({ ...scope, spaces: spaces.map(({ id }) => id), limit: sizeOf(SEEDS.meaning) })) ??
-        []),
+      ...((
+        await meaning?.nearest({ ...scope, spaces: spaces.map(({ id }) => id), limit: sizeOf(SEEDS.meaning) })
+      )?.keys() ?? []),
       ...(query.period ? await chunksOfPeriod(store, scope, query.period, sizeOf(SEEDS.period)) : []),
     ]);
     for (const id of read) seeds.delete(id);
@@ -90,15 +108,17 @@ export async function search({ store, semantic }: Brain, request: Search): Promi
     const threaded = ranked.slice(0, SEEDS.withNeighbours).filter(({ candidate }) => candidate.thread !== null);
     const ids = threaded.map(({ candidate }) => candidate.id);
     if (ids.length > 0) ranked = await rankWith(await readNeighbours(store, scope, ids, read));
-    best = bestOfEachItem(ranked, limit);
+    ({ best, spare } = distinct(ranked, limit));
     const crowded = ranked.length - best.length + read.length - readings.length >= SEEDS.meaning / 2;
     if (best.length === limit || !crowded) break;
   }
-  const kindOf = new Map(spaces.map(({ id, kind }) => [id, kind]));
-  const hits = best.map((hit) => ({
-    ...hit,
-    kind: kindOf.get(hit.candidate.space) as Kind,
-    why: explain(hit, query, trust),
-  }));
-  return { hits, period: query.period, trust, ...(semantic && !understood && { note: KEYWORDS_ONLY }) };
+  const hits = [...best, ...spare]
+    .slice(0, limit)
+    .sort((a, b) => b.score - a.score)
+    .map((hit) => ({
+      ...hit,
+      why: explain(hit, query, trust),
+    }));
+  const note = semantic && (understood ? backlogNote(await understood.pending()) : KEYWORDS_ONLY);
+  return { hits, query, spaces, trust, ...(note && { note }) };
 }

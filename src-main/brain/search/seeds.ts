@@ -15,6 +15,8 @@ export type Scope = ChunkFilter & { spaces: Space[] };
 type KeywordMatches = {
   /** How rare each term is. */
   rarity: Map<string, number>;
+  /** About how many chunks hold each. */
+  holders: Map<string, number>;
   /** The summed rarity of the terms that each chunk holds. */
   scores: Map<number, number>;
 };
@@ -40,6 +42,7 @@ export async function matchKeywords(
   const present = terms.filter((term) => chunksWith(term).length > 0);
 
   const rarity = new Map<string, number>();
+  const holders = new Map<string, number>();
   const scores = new Map<number, number>();
   const common: string[] = [];
   for (const term of terms) {
@@ -47,8 +50,9 @@ export async function matchKeywords(
     const capped = found.length === MAX_POSTINGS;
     if (capped) common.push(term);
     const estimate = (total * found.length) / ((found[0] ?? 0) - (found.at(-1) ?? 0) + 1);
-    const holders = capped ? Math.max(MAX_POSTINGS, estimate) : found.length;
-    const weight = Math.log(1 + (Math.max(0, total - holders) + 0.5) / (holders + 0.5));
+    const count = capped ? Math.max(MAX_POSTINGS, estimate) : found.length;
+    const weight = Math.log(1 + (Math.max(0, total - count) + 0.5) / (count + 0.5));
+    holders.set(term, count);
     rarity.set(term, weight);
     for (const id of found) scores.set(id, (scores.get(id) ?? 0) + weight);
   }
@@ -57,7 +61,7 @@ export async function matchKeywords(
     const all = present.reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
     for (const id of (await find([present]))[0] ?? []) scores.set(id, Math.max(all, scores.get(id) ?? 0));
   }
-  return { rarity, scores };
+  return { rarity, holders, scores };
 }
 
 /** The ids with the highest scores, and the latest among equals. */

@@ -24,3 +24,10 @@ export const FRAMING_WORDS: ReadonlySet<string> = new Set(
 export const STOP_WORDS: ReadonlySet<string> = new Set(
   [ENGLISH, ASKING, FRENCH, GERMAN, SPANISH].join(' ').split(/\s+/),
 );
+
+/** An answer that lacks these lacks nothing. They still count in ranking. */
+export const LIGHT_WORDS: ReadonlySet<string> = new Set(
+  `able allowed already anyone away back big can't come don't down else ever get gets give go goes going got happen happens
+  i'm i've isn't like long make may might must need needs no not off ok okay one out put really someone something still
+  supposed take thing things too up want way yet`.split(/\s+/),
+);

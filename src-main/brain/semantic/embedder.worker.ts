@@ -50,10 +50,10 @@ const jobs = {
   },
 
   // One text a run: padding a batch costs more than it saves here, and a vector never depends on its batch.
-  async passages({ files, texts }: { files: ModelFiles; texts: string[] }): Promise<Float32Array[]> {
+  async passages({ files, texts }: { files: ModelFiles; texts: string[] }): Promise<(Float32Array | undefined)[]> {
     const { encoder } = await loaded(files);
-    const vectors: Float32Array[] = [];
-    for (const text of texts) vectors.push(await encoder.embed(text, 'passage'));
+    const vectors: (Float32Array | undefined)[] = [];
+    for (const text of texts) vectors.push(encoder.canRead(text) ? await encoder.embed(text, 'passage') : undefined);
     return vectors;
   },
 };

@@ -1,13 +1,10 @@
 import { existsSync } from 'node:fs';
-import { open, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
 import { Tokenizer } from '@huggingface/tokenizers';
-import { env, InferenceSession, Tensor } from 'onnxruntime-web/wasm';
-import { vendorPath } from '../../base/paths.ts';
 import { type ModelFiles, SETTINGS_FILES, TOKENIZER } from './model-files.ts';
+import { fastestRuntime, type Session, startSession } from './runtime.ts';
 import { normalize } from './vector-math.ts';
 
 /** Small models are trained on this many tokens. It also bounds how long a query waits for the thread. */
@@ -36,54 +33,27 @@ async function readManners(folder: string): Promise<Manners> {
   };
 }
 
-/** A resizable buffer has pages of its own, which the system gets back. What `readFile` allocates, glibc would keep. */
-async function readIntoPages(path: string): Promise<Uint8Array> {
-  const file = await open(path);
-  try {
-    const { size } = await file.stat();
-    const bytes = new Uint8Array(new ArrayBuffer(size, { maxByteLength: size }), 0, size);
-    return bytes.subarray(0, (await file.read(bytes)).bytesRead);
-  } finally {
-    await file.close();
-  }
-}
-
-/**
- * V8 recompiles WebAssembly that runs for a while. Doing so for the runtime's large set-up functions takes hundreds of
- * megabytes that the process never gives back, so this module starts with a budget that only its arithmetic uses up.
- * The flag is for the whole process, hence the return to V8's usual value. Electron manages V8's flags itself.
- */
-async function startSession(weights: string): Promise<InferenceSession> {
-  const setBudget = (budget: number): void => {
-    if (!process.versions.electron) setFlagsFromString(`--wasm-tiering-budget=${budget}`);
-  };
-  const model = await readIntoPages(weights);
-  setBudget(100_000_000);
-  return InferenceSession.create(model).finally(() => setBudget(13_000_000));
-}
+const firstWords = (text: string): string[] =>
+  text.match(/\p{Script=Han}|[^\P{L}\p{Script=Han}]+/gu)?.slice(0, WINDOW_TOKENS) ?? [];
 
 /** A sentence-embedding model, in the thread that runs it. */
 export class Encoder {
   readonly #multilingual: boolean;
 
   private constructor(
-    private readonly session: InferenceSession,
+    private readonly session: Session,
     private readonly tokenizer: Tokenizer,
     private readonly manners: Manners,
   ) {
     this.#multilingual = tokenizer.id_to_token(MULTILINGUAL_VOCABULARY) !== undefined;
   }
 
-  static async load({ folder, weights }: ModelFiles): Promise<Encoder> {
-    env.logLevel = 'error';
-    env.wasm.numThreads = 1;
-    env.wasm.wasmPaths = { mjs: pathToFileURL(vendorPath('ort-wasm-simd-threaded.mjs')).href };
-    env.wasm.wasmBinary = await readIntoPages(vendorPath('ort-wasm-simd-threaded.wasm'));
+  static async load({ folder, weights }: ModelFiles, runtime = fastestRuntime()): Promise<Encoder> {
     const tokenizer = new Tokenizer(
       await readJson<object>(folder, TOKENIZER),
       await readJson<object>(folder, SETTINGS_FILES.tokenizer),
     );
-    return new Encoder(await startSession(weights), tokenizer, await readManners(folder));
+    return new Encoder(await startSession(weights, await runtime), tokenizer, await readManners(folder));
   }
 
   /** A unit vector. A long text is read in windows, so that none of it is cut off. */
@@ -108,18 +78,28 @@ export class Encoder {
    */
   fluency(text: string): number {
     if (this.#multilingual) return 1;
-    const words = text.match(/\p{Script=Han}|[^\P{L}\p{Script=Han}]+/gu)?.slice(0, WINDOW_TOKENS) ?? [];
-    const unknown = this.tokenizer.model?.unk_token_id;
-    let whole = 0;
-    let unreadable = 0;
-    for (const word of words) {
-      const ids = this.#idsOf(word);
-      if (ids.some((id) => id === unknown) || (word.length > 3 && ids.length > 0.7 * word.length)) unreadable++;
-      else if (ids.length === 1) whole++;
-    }
+    const words = firstWords(text);
+    const unreadable = words.filter((word) => this.#isUnreadable(word));
+    const whole = words.filter((word) => !unreadable.includes(word) && this.#idsOf(word).length === 1);
     // One or two rare words say little about the language, so a short text gets the benefit of the doubt.
-    const share = (whole - unreadable + 3) / (words.length + 3);
+    const share = (whole.length - unreadable.length + 3) / (words.length + 3);
     return Math.min(1, Math.max(0, (share - 0.55) / 0.2));
+  }
+
+  /** False for text that is mostly in a script which the model lacks. That costs the most to embed, and helps the least. */
+  canRead(text: string): boolean {
+    if (this.#multilingual) return true;
+    const words = firstWords(text);
+    return (
+      words.filter((word) => /\P{Script=Latin}/u.test(word) && this.#isUnreadable(word)).length <= words.length / 2
+    );
+  }
+
+  #isUnreadable(word: string): boolean {
+    const ids = this.#idsOf(word);
+    return (
+      ids.some((id) => id === this.tokenizer.model?.unk_token_id) || (word.length > 3 && ids.length > 0.7 * word.length)
+    );
   }
 
   #idsOf(text: string): number[] {
@@ -127,13 +107,7 @@ export class Encoder {
   }
 
   async #run(ids: number[]): Promise<Float32Array> {
-    const valuesOf: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
-    const feeds = this.session.inputNames.map((name) => {
-      const values = BigInt64Array.from(valuesOf[name] ?? ids.map(() => 0), BigInt);
-      return [name, new Tensor('int64', values, [1, ids.length])];
-    });
-    const outputs = await this.session.run(Object.fromEntries(feeds));
-    const { data, dims } = (outputs.sentence_embedding ?? Object.values(outputs)[0]) as Tensor;
+    const { data, dims } = await this.session(ids);
     const pooled = new Float32Array(dims.at(-1) ?? 0);
     const end = this.manners.firstToken ? pooled.length : data.length;
     for (let at = 0; at < end; at++) (pooled[at % pooled.length] as number) += data[at] as number;

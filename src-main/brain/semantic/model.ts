@@ -5,6 +5,7 @@ import { type Log, reportError } from '../../base/log.ts';
 import { IdleWorker } from '../../base/worker.ts';
 import type { Store } from '../store/store.ts';
 import { type Download, downloadFolder, downloadModel, isDownloaded } from './download.ts';
+import type { Embedder } from './embedder.ts';
 import type { EmbedderJobs, QueryVector } from './embedder.worker.ts';
 import { Indexer } from './indexer.ts';
 import { type ModelFiles, readModelFolder } from './model-files.ts';
@@ -14,12 +15,14 @@ const FIRST_RETRY_MS = 2_000;
 const LAST_RETRY_MS = 5 * 60_000;
 
 /** An embedding model: its files, the thread that runs it, and an indexer for each company that uses it. */
-export class Model {
+export class Model implements Embedder {
   /** Bytes of the weights, while they are being downloaded. */
   progress: { done: number; total?: number } | undefined;
   /** Why the last attempt to use it failed. */
   failure: AppError | undefined;
   hasRun = false;
+  /** True while its thread is up and has answered, so that a query costs no loading. */
+  #isWarm = false;
 
   readonly #worker = new IdleWorker<EmbedderJobs>('embedder', IDLE_MS);
   readonly #indexers = new Map<string, Indexer>();
@@ -47,6 +50,10 @@ export class Model {
     return this.source.name;
   }
 
+  get isLoaded(): boolean {
+    return this.#isWarm && this.#worker.running;
+  }
+
   /** False if using it means waiting for the network. */
   get isLocal(): boolean {
     if (isAbsolute(this.name)) return true;
@@ -71,7 +78,7 @@ export class Model {
   }
 
   /** One batch at a time, so that a query never has more than one window of text ahead of it. */
-  embedPassages(texts: string[]): Promise<Float32Array[]> {
+  embedPassages(texts: string[]): Promise<(Float32Array | undefined)[]> {
     const batch = this.#lastBatch.then(() =>
       this.#attempt(async (files) => this.#succeeded(await this.#worker.run('passages', { files, texts }))),
     );
@@ -99,6 +106,7 @@ export class Model {
   /** After a failure, attempts fail at once for a while, so that a broken model costs a search nothing. */
   async #attempt<Value>(work: (files: ModelFiles) => Promise<Value>): Promise<Value> {
     if (Date.now() < this.#retry.at) throw this.failure;
+    this.#isWarm = this.isLoaded;
     try {
       const files = await this.#files();
       this.#closing.signal.throwIfAborted();
@@ -118,6 +126,7 @@ export class Model {
 
   #succeeded<Value>(value: Value): Value {
     this.hasRun = true;
+    this.#isWarm = true;
     this.failure = undefined;
     this.#retry.afterMs = FIRST_RETRY_MS;
     return value;

@@ -3,8 +3,9 @@ import type { Check } from '../../base/tool.ts';
 import { ALL_DOMAINS, spacesOf } from '../store/chunks.ts';
 import type { Neighbour, VectorScope } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
-import { unembedded } from './indexer.ts';
+import type { QueryVector } from './embedder.worker.ts';
 import type { Model } from './model.ts';
+import { countUnembedded } from './progress.ts';
 
 /** Enough to load the model from disk. A search that has waited this long goes by keywords. */
 const QUERY_WAIT_MS = 4_000;
@@ -22,11 +23,14 @@ export type SemanticStatus = {
 };
 
 /** A query as the model read it. Closeness is 0 for unrelated texts and 1 for equal ones, whatever the model. */
-type Meaning = {
+export type Meaning = {
   /** From 0 to 1: how well the model knows the query's language. */
   trust: number;
-  nearest(among: VectorScope): Promise<number[]>;
+  /** Closest first. */
+  nearest(among: VectorScope): Promise<Map<number, number>>;
   closeness(ids: number[]): Promise<Map<number, number>>;
+  /** How many chunks of the brain it cannot find yet. */
+  pending(): Promise<number>;
 };
 
 function within<Value>(ms: number, work: Promise<Value>): Promise<Value | undefined> {
@@ -61,14 +65,29 @@ export class Semantic {
       return undefined;
     }
     const embedding = model.embedQuery(query).finally(() => overdue.delete(model));
-    const indexed = indexer.wakeIfDue();
+    const indexed = indexer.freshEmbedded();
     const embedded = await within(QUERY_WAIT_MS, embedding).catch(() => null);
     if (embedded === undefined) overdue.add(model);
     if (!embedded) return undefined;
-    if (!indexer.isBehind) await within(FRESH_WAIT_MS, indexed);
+    await within(FRESH_WAIT_MS, indexed);
+    return this.#meaningOf(embedded);
+  }
 
-    const { vector, unrelated, fluency } = embedded;
-    const asked = { company: store.company, model: embedded.model, vector };
+  /** For a write, which waits neither for the model to load nor for the index. */
+  async understandIfLoaded(text: string): Promise<Meaning | undefined> {
+    if (!this.model.isLoaded) return undefined;
+    const embedded = await within(FRESH_WAIT_MS, this.model.embedQuery(text)).catch(() => undefined);
+    return embedded && this.#meaningOf(embedded);
+  }
+
+  /** Settles when this process has nothing left to embed. */
+  caughtUp(): Promise<void> {
+    return this.model.indexerOf(this.store).wake();
+  }
+
+  #meaningOf({ vector, unrelated, fluency, model }: QueryVector & { model: string }): Meaning {
+    const { store } = this;
+    const asked = { company: store.company, model, vector };
     const { vectors } = store.database;
     const scaled = ({ id, similarity }: Neighbour): [number, number] => [
       id,
@@ -76,8 +95,9 @@ export class Semantic {
     ];
     return {
       trust: fluency,
-      nearest: async (among) => (await vectors.nearest(store.db, asked, among)).map(({ id }) => id),
+      nearest: async (among) => new Map((await vectors.nearest(store.db, asked, among)).map(scaled)),
       closeness: async (ids) => new Map((await vectors.similarities(store.db, asked, ids)).map(scaled)),
+      pending: () => countUnembedded(store, model),
     };
   }
 
@@ -105,10 +125,7 @@ export class Semantic {
     const { store, model } = this;
     const files = model.isLocal ? await model.files().catch(() => undefined) : undefined;
     if (!files) return (await spacesOf(store, ALL_DOMAINS)).reduce((sum, { chunks }) => sum + chunks, 0);
-    const { count } = await unembedded(store, files.key)
-      .select(({ fn }) => fn.countAll<number>().as('count'))
-      .executeTakeFirstOrThrow();
-    return Number(count);
+    return countUnembedded(store, files.key);
   }
 }
 

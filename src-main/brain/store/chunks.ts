@@ -3,18 +3,25 @@ import { splitIntoChunks } from '../text/chunking.ts';
 import { termsOf } from '../text/terms.ts';
 import type { IndexEntry } from './database.ts';
 import { inBatches, type NewRow, type Store } from './store.ts';
-import type { BrainTables, Kind } from './tables.ts';
+import { type Kind, LANES } from './tables.ts';
 
 export const ALL_DOMAINS = '*';
 
 /** An item may be a long text, and other calls wait for the statement that deletes it. */
 const ITEMS_PER_DELETE = 50;
 
+/** More chunks than this at once would keep the next note waiting for the model. */
+const MAX_FRESH_CHUNKS = 20;
+
 export type Space = { id: number; domain: string; kind: Kind; items: number; chunks: number; terms: number };
+
+/** `text` is an exact piece of the item. `plain` is what is indexed in its place, where the two differ. */
+export type Passage = { text: string; plain?: string; heading?: string; table_header?: string };
 
 export type Indexable = {
   item: number;
-  text: string;
+  /** Plain text, which is cut if it is long, or the passages of a doc. */
+  text: string | Passage[];
   /** Words that find the item without being part of its text: its tags, author or title. */
   labels: string;
   /** More such words, for the first passage alone, so that changing them re-indexes only that. */
@@ -68,18 +75,22 @@ async function nextPosition(store: Store, space: number, thread: string): Promis
   return (last?.position ?? -1) + 1;
 }
 
-type Piece = Pick<BrainTables['chunks'], 'item' | 'thread' | 'text' | 'terms'>;
+type Piece = Omit<NewRow<'chunks'>, 'space' | 'position' | 'lane'> & { thread: string | null };
 
 function piecesOf({ item, text, labels, firstLabels = '', source }: Indexable): Piece[] {
-  const texts = splitIntoChunks(text);
-  const thread = source ? `source:${source}` : texts.length > 1 ? `item:${item}` : null;
-  return texts.map((text, at) => {
-    return { item, thread, text, terms: termsOf(`${text}\n${at === 0 ? firstLabels : ''}\n${labels}`).join(' ') };
+  const passages = typeof text === 'string' ? splitIntoChunks(text).map((text): Passage => ({ text })) : text;
+  const thread = source ? `source:${source}` : passages.length > 1 ? `item:${item}` : null;
+  return passages.map((passage, at) => {
+    const terms = termsOf(`${passage.plain ?? passage.text}\n${at === 0 ? firstLabels : ''}\n${labels}`).join(' ');
+    return { ...passage, item, thread, terms };
   });
 }
 
-async function insertChunks(store: Store, rows: NewRow<'chunks'>[]): Promise<void> {
-  for (const batch of inBatches(rows)) {
+type Placed = Omit<NewRow<'chunks'>, 'lane'>;
+
+async function insertChunks(store: Store, rows: Placed[]): Promise<void> {
+  const lane = store.isBulk || rows.length > MAX_FRESH_CHUNKS ? LANES.backlog : LANES.fresh;
+  for (const batch of inBatches(rows.map((row) => ({ ...row, lane })))) {
     const entries = await store.insert('chunks', batch).returning(['id', 'space', 'terms']).execute();
     await store.database.keywords.add(store.db, entries);
   }
@@ -98,7 +109,7 @@ export async function addChunks(store: Store, domain: string, kind: Kind, items:
   });
 
   const next = new Map<string | null, number>();
-  const rows: NewRow<'chunks'>[] = [];
+  const rows: Placed[] = [];
   for (const chunk of chunks) {
     const position =
       chunk.thread === null ? 0 : (next.get(chunk.thread) ?? (await nextPosition(store, space, chunk.thread)));
@@ -118,11 +129,12 @@ export async function replaceChunks(store: Store, domain: string, kind: Kind, it
     .where('item', '=', item.item)
     .orderBy('position')
     .execute();
-  const keyOf = ({ thread, text, terms }: Piece): string => `${thread}\0${terms}\0${text}`;
+  const keyOf = ({ thread, terms, text, plain, heading, table_header }: Piece): string =>
+    [thread, terms, text, plain, heading, table_header].join('\0');
   const reusable = new Map(old.map((chunk) => [keyOf(chunk), chunk]));
   const outdated = new Set(old);
   const pieces = piecesOf(item);
-  const added: NewRow<'chunks'>[] = [];
+  const added: Placed[] = [];
   for (const [at, piece] of pieces.entries()) {
     const position = (old[0]?.position ?? 0) + at;
     const same = reusable.get(keyOf(piece));

@@ -123,4 +123,18 @@ export const postgresMigrations = [
 
    create table to_rekey (company plain primary key);
    insert into to_rekey select distinct company from spaces;`,
+
+  `alter table chunks add lane bigint not null default 0, add plain plain, add heading plain, add table_header plain;
+   alter table chunks alter plain set statistics 0, alter heading set statistics 0, alter table_header set statistics 0;
+   create index chunks_in_lane on chunks (company, lane, id);
+
+   create table index_progress (
+     company plain not null, model plain not null, lane bigint not null, chunk bigint not null,
+     primary key (company, model, lane)
+   );
+   insert into index_progress select company, model, 0, max(chunk) from vectors group by company, model;
+
+   create table docs_to_recut (company plain not null, doc_seq bigint primary key references docs on delete cascade);
+   insert into docs_to_recut select company, seq from docs;
+   drop index vectors_in_order;`,
 ];

@@ -115,4 +115,20 @@ export const sqliteMigrations = [
    insert into to_rekey select distinct company from spaces;
 
    insert into chunk_index (chunk_index, rank) values ('secure-delete', 0);`,
+
+  `alter table chunks add column lane integer not null default 0;
+   alter table chunks add column plain text;
+   alter table chunks add column heading text;
+   alter table chunks add column table_header text;
+   create index chunks_in_lane on chunks (company, lane, id);
+
+   create table index_progress (
+     company text not null, model text not null, lane integer not null, chunk integer not null,
+     primary key (company, model, lane)
+   ) strict;
+   insert into index_progress select company, model, 0, max(chunk) from vectors group by company, model;
+
+   create table docs_to_recut (company text not null, doc_seq integer primary key references docs on delete cascade) strict;
+   insert into docs_to_recut select company, seq from docs;
+   drop index vectors_in_order;`,
 ];

@@ -29,7 +29,13 @@ export class Store {
     readonly company: string,
     readonly db: Db = database.db,
     private readonly afterWrite?: () => void,
+    readonly isBulk = false,
   ) {}
+
+  /** For an import. What it stores is embedded after everything that people store meanwhile. */
+  inBulk(): Store {
+    return new Store(this.database, this.company, this.db, this.afterWrite, true);
+  }
 
   // Kysely cannot type a builder for a table that is not yet known, hence the casts.
   select<Name extends Table>(table: Name): SelectQueryBuilder<BrainTables, Name, object> {
@@ -57,6 +63,6 @@ export class Store {
   }
 
   #within(transaction: Db): Store {
-    return new Store(this.database, this.company, transaction);
+    return new Store(this.database, this.company, transaction, undefined, this.isBulk);
   }
 }

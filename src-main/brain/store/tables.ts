@@ -7,6 +7,9 @@ export type Kind = 'memory' | 'doc' | 'fact';
 export const RELATIONS = ['related', 'supersedes', 'contradicts', 'extends'] as const;
 export type Relation = (typeof RELATIONS)[number];
 
+/** Chunks are embedded in the order of their ids within each lane, and the fresh lane goes first. */
+export const LANES = { fresh: 1, backlog: 0 };
+
 /** `seq` and `id` numbers are never reused. Times are ISO 8601 in UTC, so they sort as text. Flags are 0 or 1. */
 type Row<Columns> = { company: string } & Columns;
 
@@ -22,7 +25,16 @@ export type BrainTables = {
     position: number;
     terms: string;
     text: string;
+    lane: number;
+    /** The last three are for a doc's passage. `plain` is its title, headings and words without markup. */
+    plain: string | null;
+    heading: string | null;
+    table_header: string | null;
   }>;
+  /** The last chunk of a lane that a model has read. One that it could not read has no vector. */
+  index_progress: Row<{ model: string; lane: number; chunk: number }>;
+  /** Docs whose chunks are still cut in an earlier way. */
+  docs_to_recut: Row<{ doc_seq: number }>;
   /** A rebuildable index. `model` is a hash of the model's files; each database keeps `vector` in its own form. */
   vectors: Row<{ chunk: number; model: string; space: number; vector: unknown }>;
   /** The one process that is embedding a company's chunks with a model. */

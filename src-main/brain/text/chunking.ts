@@ -16,13 +16,15 @@ function cutPoint(window: string, earliest: number): number {
 }
 
 /** Exact pieces of the text, in order, cut between paragraphs or sentences where there are any. Never none. */
-export function splitIntoChunks(text: string): string[] {
-  if (text.length <= MAX_CHUNK_LENGTH) return [text];
+export const splitIntoChunks = (text: string): string[] =>
+  text.length <= MAX_CHUNK_LENGTH ? [text] : cutIntoPieces(text, PASSAGE_LENGTH);
+
+export function cutIntoPieces(text: string, longest: number): string[] {
   const chunks: string[] = [];
   let start = 0;
-  while (text.length - start > PASSAGE_LENGTH) {
+  while (text.length - start > longest) {
     // Even sizes, so that the last piece is not a few words without their context.
-    const size = Math.min(PASSAGE_LENGTH, Math.ceil((text.length - start) * 0.65));
+    const size = Math.min(longest, Math.ceil((text.length - start) * 0.65));
     const end = start + cutPoint(text.slice(start, start + size), size >> 1);
     chunks.push(text.slice(start, end));
     start = end;

@@ -3,7 +3,8 @@ import { memoryFields, memoryId, optionalDate, optionalLabel, tags, tier } from 
 import { forget } from '../memories/forget.ts';
 import { addLink } from '../memories/links.ts';
 import { listMemories, readMemory, wakeUp } from '../memories/list.ts';
-import { pin, remember } from '../memories/remember.ts';
+import { pin } from '../memories/remember.ts';
+import { rememberAndCompare } from '../memories/similar.ts';
 import { traverse } from '../memories/traverse.ts';
 import { RELATIONS } from '../store/tables.ts';
 import { cursor, defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
@@ -15,11 +16,11 @@ export const memoryTools = [
     name: 'brain_remember',
     description:
       'Store a decision, fact, preference or note for later chats. Use it when something lasting is settled or you are asked to remember. ' +
-      'Write it so that it stands alone. It is kept verbatim; a repeat returns the same id.',
+      'Write it so that it stands alone. It is kept verbatim; a repeat returns the same id. If similar lists a note that this one replaces, supersede that.',
     effect: 'write',
     input: inputOf(memoryFields),
     run: ({ domain, ...memory }, context) =>
-      remember(context.brain.store, oneDomain(domain, context), { ...memory, ...provenanceOf(context) }),
+      rememberAndCompare(context.brain, oneDomain(domain, context), { ...memory, ...provenanceOf(context) }),
   }),
   defineTool({
     name: 'brain_list',

@@ -93,7 +93,7 @@ export async function importPath(
     },
   };
   const { entries, size } = await openSource(path, context);
-  const importer = new Importer(store, context);
+  const importer = new Importer(store.inBulk(), context);
   for await (const entry of entries) {
     importer.take(entry);
     if (!importer.full) continue;

@@ -1,0 +1,47 @@
+import { readFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import type * as Onnx from 'onnxruntime-web/wasm';
+import { vendorPath } from '../../base/paths.ts';
+
+type Runtime = Pick<typeof Onnx, 'env' | 'InferenceSession' | 'Tensor'>;
+
+/** Runs the model on one text's tokens. */
+export type Session = (ids: number[]) => Promise<Pick<Onnx.Tensor, 'data' | 'dims'>>;
+
+/** Later releases of the addon send usage reports to its maker, so no other is used. */
+const NATIVE_VERSION = '1.27.0';
+
+// One thread leaves the other cores to the user. The arena would keep the memory of the longest text for good.
+const OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, enableCpuMemArena: false };
+
+export async function nativeRuntime(): Promise<Runtime> {
+  const runtime = (await import('onnxruntime-node')).default as unknown as Runtime;
+  if (runtime.env.versions.node !== NATIVE_VERSION) throw new Error(`onnxruntime-node is not ${NATIVE_VERSION}`);
+  return runtime;
+}
+
+export async function portableRuntime(): Promise<Runtime> {
+  const runtime = await import('onnxruntime-web/wasm');
+  const { wasm } = runtime.env;
+  wasm.numThreads = 1;
+  wasm.wasmPaths = { mjs: pathToFileURL(vendorPath('ort-wasm-simd-threaded.mjs')).href };
+  wasm.wasmBinary = await readFile(vendorPath('ort-wasm-simd-threaded.wasm'));
+  return runtime;
+}
+
+/** Both run the same weights, so their vectors can stand in one index. */
+export const fastestRuntime = (): Promise<Runtime> => nativeRuntime().catch(portableRuntime);
+
+export async function startSession(weights: string, { env, InferenceSession, Tensor }: Runtime): Promise<Session> {
+  env.logLevel = 'error';
+  const session = await InferenceSession.create(await readFile(weights), OPTIONS);
+  return async (ids) => {
+    const valuesOf: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
+    const feeds = session.inputNames.map((name) => {
+      const values = BigInt64Array.from(valuesOf[name] ?? ids.map(() => 0), BigInt);
+      return [name, new Tensor('int64', values, [1, ids.length])];
+    });
+    const outputs = await session.run(Object.fromEntries(feeds));
+    return (outputs.sentence_embedding ?? Object.values(outputs)[0]) as Onnx.Tensor;
+  };
+}
