@@ -37,7 +37,7 @@ export const DATABASE_DAMAGED = 'database.damaged';
 const damaged: Explanation = [
   DATABASE_DAMAGED,
   'A database file is damaged',
-  'Quit the app and your MCP clients, then run `frame-mcp doctor --restore` to go back to the daily backup.',
+  'Open Frame Companion and choose Restore on its Home page. Without the app, run `frame-mcp doctor --restore`.',
 ];
 
 export const damagedDatabaseError = (): AppError => new AppError(damaged[0], `${damaged[1]}.`, damaged[2]);

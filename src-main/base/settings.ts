@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettings, type SettingValues } from './environment.ts';
 import { AppError } from './errors.ts';
@@ -38,41 +38,89 @@ export function enabledSurfaces({ FRAME_SURFACES }: SettingValues): SurfaceName[
   return SURFACE_NAMES.filter((name) => named.includes(name));
 }
 
+const textOf = (values?: SavedValues): string => `${JSON.stringify(values, null, 2)}\n`;
+
+function unlessInvalid<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof AppError) return undefined;
+    throw error;
+  }
+}
+
 /** What the window saved. Every process notices a change at its next call. */
 export class SavedSettings {
   readonly path: string;
+  /** A copy of the last settings that were sound. */
+  readonly #backupPath: string;
   #cached: { stamp: string; values: SavedValues } | undefined;
 
   constructor(private readonly home: string) {
     this.path = join(home, 'settings.json');
+    this.#backupPath = join(home, 'settings.backup.json');
   }
 
   read(): SavedValues {
     const file = statSync(this.path, { throwIfNoEntry: false });
     if (!file) return {};
     const stamp = `${file.ino}:${file.mtimeMs}:${file.size}`;
-    if (this.#cached?.stamp !== stamp) this.#cached = { stamp, values: this.#parse() };
+    if (this.#cached?.stamp !== stamp) this.#cached = { stamp, values: this.#parse(this.path) };
     return this.#cached.values;
   }
 
   /** A blank value removes the setting. */
   async update(changes: SavedValues): Promise<void> {
     makePrivateFolder(this.home);
-    const values = readSettings({ ...this.read(), ...changes, BRAIN_API_KEY: '', FRAME_LLM_API_KEY: '' }, this.home);
+    const values = this.#withoutSecrets({ ...this.read(), ...changes });
     enabledSurfaces(values);
-    await writeFileAtomic(this.path, `${JSON.stringify(values, null, 2)}\n`);
+    for (const path of [this.path, this.#backupPath]) await writeFileAtomic(path, textOf(values));
   }
 
-  #parse(): SavedValues {
-    const text = new TextDecoder().decode(readFileSync(this.path));
+  /** For settings that `update` did not write. Damaged ones leave the backup as it is. */
+  async backUp(): Promise<void> {
+    const values = existsSync(this.path) ? this.ifSound() : undefined;
+    const text = values && textOf(this.#withoutSecrets(values));
+    if (text && text !== textOf(this.backup()?.values)) await writeFileAtomic(this.#backupPath, text);
+  }
+
+  ifSound(): SavedValues | undefined {
+    return unlessInvalid(() => this.read());
+  }
+
+  backup(): { madeAt: Date; values: SavedValues } | undefined {
+    const madeAt = statSync(this.#backupPath, { throwIfNoEntry: false })?.mtime;
+    return madeAt && unlessInvalid(() => ({ madeAt, values: this.#parse(this.#backupPath) }));
+  }
+
+  /** Puts these values in a damaged file's place. That file is kept, under the name returned. */
+  async replace(values: SavedValues): Promise<string> {
+    const keptAs = join(this.home, `settings.replaced-${Date.now()}.json`);
+    // A copy, since with no file at all a client's call would go to the local brain.
+    await writeFileAtomic(keptAs, readFileSync(this.path));
+    for (const path of [this.path, this.#backupPath]) await writeFileAtomic(path, textOf(values));
+    return keptAs;
+  }
+
+  #withoutSecrets(values: SavedValues): SavedValues {
+    return readSettings({ ...values, BRAIN_API_KEY: '', FRAME_LLM_API_KEY: '' }, this.home);
+  }
+
+  #parse(path: string): SavedValues {
+    const text = new TextDecoder().decode(readFileSync(path)).trim();
     try {
-      return readSettings(JSON.parse(text.trim() || '{}'), this.home);
+      // A file that once held settings and is now blank has lost them.
+      const parsed = JSON.parse(text || (existsSync(this.#backupPath) ? '' : '{}'));
+      if (parsed?.constructor !== Object) throw new TypeError('Not an object.');
+      const values = readSettings(parsed, this.home);
+      enabledSurfaces(values);
+      return values;
     } catch (cause) {
       // Carrying on with defaults would send a team's notes to the local brain.
       throw new AppError(
         'settings.invalid',
-        `${this.path} is not a JSON object of text values.`,
-        'Correct the file, or delete it and choose your settings again.',
+        `${path} is damaged: it is not a JSON object of valid settings.`,
+        'Open Frame Companion and choose Restore on its Home page, or correct the file.',
         { cause },
       );
     }

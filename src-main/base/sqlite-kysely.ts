@@ -1,4 +1,4 @@
-import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import type { SQLInputValue } from 'node:sqlite';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import {
   type CompiledQuery,
@@ -11,12 +11,13 @@ import {
   SqliteQueryCompiler,
 } from 'kysely';
 import { AppError, type Rethrow } from './errors.ts';
-import { isBusy, openSqliteFile } from './sqlite.ts';
+import { isBusy, unlockClosedFiles } from './sqlite.ts';
+import { SqliteConnection } from './sqlite-connection.ts';
 import { migrate, removeSafetyCopy } from './sqlite-migrate.ts';
+import { announceDamage, clearDamage, isBeingReplaced, LOOK_FOR_REQUEST_MS, untilReplaced } from './sqlite-repair.ts';
 
 const BUSY_LIMIT_MS = 20_000;
 const MAX_STRETCH_MS = 20;
-const MAX_CACHED_STATEMENTS = 200;
 
 const pause = (): Promise<void> => sleep(1 + Math.random() * 3);
 
@@ -32,7 +33,9 @@ async function whenFree<Value>(attempt: () => Value, wait = pause, since = Date.
 }
 
 class SqliteDriver implements Driver, DatabaseConnection {
-  readonly #statements = new Map<string, StatementSync>();
+  /** Undefined from when the file is being replaced until its next use. */
+  #connection: SqliteConnection | undefined;
+  readonly #watch: NodeJS.Timeout;
   #turn: Promise<void> = Promise.resolve();
   #endTurn = (): void => {};
   /** The last in the line of writes that wait for another process. */
@@ -41,21 +44,24 @@ class SqliteDriver implements Driver, DatabaseConnection {
   #stretchStart: number | undefined;
 
   constructor(
-    private readonly file: DatabaseSync,
-    private readonly checkVersion: () => void,
-    private readonly rethrow: Rethrow | undefined,
-  ) {}
+    private readonly path: string,
+    private readonly options: SqliteOptions,
+    first: SqliteConnection,
+  ) {
+    this.#connection = first;
+    this.#watch = setInterval(() => isBeingReplaced(path) && this.#letGo(), LOOK_FOR_REQUEST_MS).unref();
+  }
 
   async init(): Promise<void> {}
 
   async acquireConnection(): Promise<DatabaseConnection> {
-    const previous = this.#turn;
-    let end = (): void => {};
-    this.#turn = new Promise((resolve) => {
-      end = resolve;
-    });
-    await previous;
-    this.#endTurn = end;
+    await this.#takeTurn();
+    try {
+      this.#connection ??= await connect(this.path, this.options);
+    } catch (error) {
+      this.#endTurn();
+      throw error;
+    }
     return this;
   }
 
@@ -66,7 +72,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
   async beginTransaction(): Promise<void> {
     if (this.#waitingWrite || !this.#tryBegin()) await this.#waitToBegin();
     try {
-      this.checkVersion();
+      knownVersion(this.#open, this.path, this.options);
     } catch (error) {
       await this.rollbackTransaction();
       throw error;
@@ -74,37 +80,67 @@ class SqliteDriver implements Driver, DatabaseConnection {
   }
 
   async commitTransaction(): Promise<void> {
-    this.file.exec('commit');
+    this.#open.file.exec('commit');
   }
 
   async rollbackTransaction(): Promise<void> {
     // SQLite rolls back by itself when the disk is full.
-    if (this.file.isTransaction) this.file.exec('rollback');
+    if (this.#open.file.isTransaction) this.#open.file.exec('rollback');
   }
 
   async destroy(): Promise<void> {
+    clearInterval(this.#watch);
     await this.#waitingWrite;
     await this.#turn;
-    this.file.close();
+    this.#connection?.close();
   }
 
   async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     await this.#letOthersRun();
     const values = parameters as SQLInputValue[];
     return whenFree(() => {
-      const statement = this.#prepare(sql);
+      const statement = this.#open.prepare(sql);
       if (/^\s*(select|with|pragma)\b|\breturning\b/i.test(sql)) return { rows: statement.all(...values) as Row[] };
       return { rows: [], numAffectedRows: BigInt(statement.run(...values).changes) };
-    }).catch(this.rethrow);
+    })
+      .catch((error: unknown) => announceDamage(this.path, error))
+      .catch(this.options.rethrow);
   }
 
   streamQuery(): never {
     throw new Error('Read in pages: a stream would hold the one connection.');
   }
 
+  /** Whoever has the turn has an open file. */
+  get #open(): SqliteConnection {
+    return this.#connection as SqliteConnection;
+  }
+
+  async #takeTurn(): Promise<void> {
+    const previous = this.#turn;
+    let end = (): void => {};
+    this.#turn = new Promise((resolve) => {
+      end = resolve;
+    });
+    await previous;
+    this.#endTurn = end;
+  }
+
+  /** Closes the file between two transactions. A write that is waiting for the lock goes first. */
+  async #letGo(): Promise<void> {
+    await this.#takeTurn();
+    if (this.#connection && !this.#waitingWrite && isBeingReplaced(this.path)) {
+      this.#connection.close();
+      this.#connection = undefined;
+      unlockClosedFiles();
+      this.options.onReplaced?.();
+    }
+    this.#endTurn();
+  }
+
   #begin(): void {
     // A plain BEGIN fails at once if another process writes between our read and our write.
-    this.file.exec('begin immediate');
+    this.#open.file.exec('begin immediate');
   }
 
   #tryBegin(): boolean {
@@ -137,7 +173,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
   async #stepAside(until: Promise<void> | undefined): Promise<void> {
     await this.releaseConnection();
     await until;
-    await this.acquireConnection();
+    await this.#takeTurn();
   }
 
   /** SQLite answers at once, so a long run of statements would keep pings and every other tool waiting. */
@@ -150,13 +186,6 @@ class SqliteDriver implements Driver, DatabaseConnection {
     });
     return undefined;
   }
-
-  #prepare(sql: string): StatementSync {
-    if (this.#statements.size > MAX_CACHED_STATEMENTS) this.#statements.clear();
-    const statement = this.#statements.get(sql) ?? this.file.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
-  }
 }
 
 export type SqliteOptions = {
@@ -165,6 +194,8 @@ export type SqliteOptions = {
   pragmas: string;
   /** Sees every failure of opening the file or of a statement. */
   rethrow?: Rethrow;
+  /** Another file is taking this one's place, so whatever is remembered of it must go. */
+  onReplaced?(): void;
 };
 
 export const newerDatabaseError = (name: string): AppError =>
@@ -174,42 +205,51 @@ export const newerDatabaseError = (name: string): AppError =>
     'Update Frame Companion, then restart it and your MCP clients.',
   );
 
-/** Opens a file that several processes may use at once, and brings it up to date. */
-export async function openSqlite<Tables>(
-  path: string,
-  { migrations, pragmas, rethrow }: SqliteOptions,
-): Promise<Kysely<Tables>> {
-  const file = openSqliteFile(path);
-  let versionQuery: StatementSync | undefined;
-  const knownVersion = (): number => {
-    versionQuery ??= file.prepare('pragma user_version');
-    const version = Number(versionQuery.get()?.user_version);
-    if (version > migrations.length) throw newerDatabaseError(path);
-    return version;
-  };
+function knownVersion(connection: SqliteConnection, path: string, { migrations }: SqliteOptions): number {
+  const version = Number(connection.prepare('pragma user_version').get()?.user_version);
+  if (version > migrations.length) throw newerDatabaseError(path);
+  return version;
+}
+
+async function openUpToDate(path: string, options: SqliteOptions): Promise<SqliteConnection> {
+  const { migrations, pragmas } = options;
+  await untilReplaced(path);
+  const connection = new SqliteConnection(path);
+  const { file } = connection;
   try {
-    const version = await whenFree(knownVersion);
+    const version = await whenFree(() => knownVersion(connection, path, options));
     await whenFree(() => file.exec(`pragma journal_mode = wal; ${pragmas}`));
     if (version < migrations.length) {
       await whenFree(() => file.exec('begin immediate'));
       // Another process may have migrated while we waited.
-      migrate(file, path, knownVersion(), migrations);
+      migrate(file, path, knownVersion(connection, path, options), migrations);
       file.exec('commit');
+      clearDamage(path);
     }
     removeSafetyCopy(path);
+    return connection;
   } catch (error) {
-    // On Node 20, closing frees nothing until the connection's statements are collected.
-    if (file.isTransaction) file.exec('rollback');
-    file.close();
-    rethrow?.(error);
-    throw error;
+    connection.close();
+    unlockClosedFiles();
+    return announceDamage(path, error);
   }
-  return new Kysely<Tables>({
+}
+
+const connect = (path: string, options: SqliteOptions): Promise<SqliteConnection> =>
+  openUpToDate(path, options).catch(options.rethrow);
+
+/** Opens a file that several processes may use at once, and brings it up to date. */
+export async function openSqlite<Tables>(path: string, options: SqliteOptions): Promise<Kysely<Tables>> {
+  const driver = new SqliteDriver(path, options, await connect(path, options));
+  const db = new Kysely<Tables>({
     dialect: {
-      createDriver: () => new SqliteDriver(file, knownVersion, rethrow),
+      createDriver: () => driver,
       createAdapter: () => new SqliteAdapter(),
       createQueryCompiler: () => new SqliteQueryCompiler(),
-      createIntrospector: (db) => new SqliteIntrospector(db),
+      createIntrospector: (each) => new SqliteIntrospector(each),
     },
   });
+  // Kysely closes only a driver that it has used.
+  await db.connection().execute(async () => {});
+  return db;
 }

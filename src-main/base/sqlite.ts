@@ -40,6 +40,13 @@ export function openSqliteFile(path: string): DatabaseSync {
   return new loaded.DatabaseSync(path);
 }
 
+/** The addon keeps a closed file locked until its statements are collected, which in an idle process may be never. */
+export function unlockClosedFiles(): void {
+  if (loaded === process.getBuiltinModule('node:sqlite')) return;
+  process.getBuiltinModule('node:v8').setFlagsFromString('--expose-gc');
+  setImmediate(process.getBuiltinModule('node:vm').runInNewContext('() => gc()'));
+}
+
 /** Reads every page, compares every index with its table and follows every reference. */
 export function verifyDatabase(file: DatabaseSync): void {
   const sound = file.prepare('pragma integrity_check(1)').get()?.integrity_check === 'ok';

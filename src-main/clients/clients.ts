@@ -1,7 +1,7 @@
 import { diffLines } from 'diff';
 import { settingValue } from '../base/environment.ts';
-import { AppError, expectedError } from '../base/errors.ts';
-import { type ConfigFile, type Edits, editedText, readConfig, saveConfig, stampOf } from './config-file.ts';
+import { AppError, type ErrorReport, expectedError } from '../base/errors.ts';
+import { type ConfigFile, type Edits, editedText, namesUs, readConfig, saveConfig, stampOf } from './config-file.ts';
 import { type Decision, decideConnect, ENTRY_NAME, entryFor, ourNames } from './connect-edits.ts';
 import { ConnectionRecord } from './connection-record.ts';
 import { type Installation, masked, refuseTemporary } from './entry.ts';
@@ -69,7 +69,16 @@ export class Clients {
     const client = findClient(id);
     const done = await this.#change(client, action, options, true);
     this.#recordOf(client).isWanted = action === 'connect' && !this.#hasExtension(client, done.file);
+    this.#recordOf(client).dismissed = undefined;
     return done;
+  }
+
+  /** Stops asking for attention over this client's present problem. Its own file is not touched. */
+  async dismiss(id: string): Promise<void> {
+    const client = findClient(id);
+    const { problem } = await this.#status(client);
+    if (problem?.code === 'client.entry-dropped') this.#recordOf(client).isWanted = false;
+    else this.#recordOf(client).dismissed = problem?.message;
   }
 
   async #change(client: KnownClient, action: Action, options: ChangeOptions, writes: boolean): Promise<Plan> {
@@ -140,17 +149,21 @@ export class Clients {
   async #status(client: KnownClient): Promise<ClientStatus> {
     const { id, name } = client;
     const { file, detected } = locate(client, this.machine);
-    const status = (servers: Table): ClientStatus => {
-      const wasConnected = detected && this.#recordOf(client).isWanted;
+    const record = this.#recordOf(client);
+    const wasConnected = detected && record.isWanted;
+    const statusWith = (servers: Table): Omit<ClientStatus, 'needsAttention'> => {
       const findings = { name, servers, wasConnected, extension: this.#hasExtension(client, file) };
       return { id, detected, file, ...statusOf(findings, this.installation) };
     };
+    const isNews = ({ code, message }: ErrorReport): boolean =>
+      code !== 'client.switched-off' && message !== record.dismissed;
     try {
-      return status(await this.#serversIn(file, client.format));
+      const status = statusWith(await this.#serversIn(file, client.format));
+      return { ...status, needsAttention: status.problem !== undefined && isNews(status.problem) };
     } catch (error) {
       const problem = expectedError(error)?.toJSON();
       if (!problem) throw error;
-      return { ...status({}), problem };
+      return { ...statusWith({}), problem, needsAttention: isNews(problem) && (wasConnected || (await namesUs(file))) };
     }
   }
 

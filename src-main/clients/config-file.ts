@@ -32,7 +32,11 @@ export function stampOf(path: string): string {
 
 export async function readConfig(path: string, format: ConfigFormat): Promise<ConfigFile> {
   const malformed = (problem: string): AppError =>
-    new AppError('client.config-malformed', `${path} ${problem}, so it was left alone.`, 'Correct it and try again.');
+    new AppError(
+      'client.config-malformed',
+      `${path} ${problem}, so it was left alone.`,
+      'Correct it in a text editor. Until then the client may load none of its settings.',
+    );
   const stamp = stampOf(path);
   const text = stamp ? await readTextFile(path, MAX_CONFIG_BYTES) : '';
   let settings: unknown;
@@ -48,6 +52,13 @@ export async function readConfig(path: string, format: ConfigFormat): Promise<Co
   if (!isTable(servers)) throw malformed(`has a "${format.key}" that is not an object of servers`);
   return { path, stamp, text, settings, servers };
 }
+
+/** For a file that cannot be parsed: whether its text starts our launcher, in an entry that someone may have pasted. */
+export const namesUs = (path: string): Promise<boolean> =>
+  readTextFile(path, MAX_CONFIG_BYTES).then(
+    (text) => text.includes('frame-mcp.cjs'),
+    () => false,
+  );
 
 /** The file's new text, read back to prove that nothing else in it changed. */
 export function editedText({ path, text, settings, servers }: ConfigFile, format: ConfigFormat, edits: Edits): string {

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, writeFileAtomic } from '../base/files.ts';
 import { readConfig } from './config-file.ts';
@@ -10,6 +10,7 @@ export class ConnectionRecord {
   readonly #folder: string;
   readonly #marker: string;
   readonly #entryFile: string;
+  readonly #dismissal: string;
 
   constructor(
     private readonly dataFolder: string,
@@ -17,6 +18,7 @@ export class ConnectionRecord {
   ) {
     this.#folder = join(dataFolder, 'connected-clients');
     this.#marker = join(this.#folder, client.id);
+    this.#dismissal = `${this.#marker}.dismissed`;
     this.#entryFile = `${this.#marker}.${client.format.language}`;
   }
 
@@ -28,6 +30,16 @@ export class ConnectionRecord {
   set isWanted(wanted: boolean) {
     if (wanted) writeFileSync(this.#inNewFolder(this.#marker), '');
     else rmSync(this.#marker, { force: true });
+  }
+
+  /** The message of a problem that the user has chosen to live with. */
+  get dismissed(): string | undefined {
+    return existsSync(this.#dismissal) ? readFileSync(this.#dismissal, 'utf8') : undefined;
+  }
+
+  set dismissed(message: string | undefined) {
+    if (message) writeFileSync(this.#inNewFolder(this.#dismissal), message, { mode: 0o600 });
+    else rmSync(this.#dismissal, { force: true });
   }
 
   /** Without this, switching a client off and on would move its memories from the team's brain to the local one. */

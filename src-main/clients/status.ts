@@ -26,6 +26,8 @@ export type ClientStatus = {
   env: Variables;
   /** `repair` is the action that solves it, if one does. */
   problem?: ErrorReport & { repair?: 'connect' | 'disconnect' };
+  /** The problem keeps a client from tools that it was meant to have, and the user has not dismissed it. */
+  needsAttention: boolean;
 };
 
 export type Findings = { name: string; servers: Table; extension: boolean; wasConnected: boolean };
@@ -73,7 +75,7 @@ function problemOf(
 export function statusOf(
   findings: Findings,
   installation: Installation,
-): Omit<ClientStatus, 'id' | 'detected' | 'file'> {
+): Omit<ClientStatus, 'id' | 'detected' | 'file' | 'needsAttention'> {
   const { name, servers, extension } = findings;
   const [entry] = ourNames(servers).map((ours) => servers[ours]);
   return {

@@ -35,6 +35,7 @@ function desktopShell(electron: Electron, launch: Launch, windows: Windows): She
       }
       return (await dialog.showSaveDialog(parent, { defaultPath, properties: SAVE_PROPERTIES })).filePath || undefined;
     },
+    showFile: (path) => shell.showItemInFolder(path),
     applyTheme(theme) {
       nativeTheme.themeSource = theme;
     },

@@ -2,7 +2,8 @@ import type { MenuItemConstructorOptions } from 'electron';
 import { logPath, reportError } from '../base/log.ts';
 import { packagePath } from '../base/paths.ts';
 import type { App } from '../panel/app.ts';
-import { type AppState, type Problem, STARTING, type Status } from '../panel/status.ts';
+import type { Problem } from '../panel/problems/problem.ts';
+import { type AppState, STARTING, type Status } from '../panel/status.ts';
 import { type TrayAction, type TrayItem, trayMenu } from '../panel/tray-menu.ts';
 import type { Electron, Tray } from './electron.ts';
 import type { Windows } from './windows.ts';
@@ -101,6 +102,9 @@ export class TrayIcon {
     switch (action.kind) {
       case 'open':
         return this.windows.open(action.page);
+      // The window first shows what a repair would lose.
+      case 'repair':
+        return this.windows.open('home');
       case 'sign-in':
         return companion.brains.signIn(action.brain);
       case 'sign-out':

@@ -1,10 +1,9 @@
-import { join } from 'node:path';
 import type { Kysely } from 'kysely';
-import { rethrowDamageAs } from '../base/errors.ts';
+import { AppError, rethrowDamageAs } from '../base/errors.ts';
 import { openSqlite } from '../base/sqlite-kysely.ts';
 import { CallLog, type CallTables } from './call-log.ts';
 
-/** A client that has connected. `brain_url` is empty for the local brain. */
+/** A client that has connected. `brain_url` is empty unless the client names a server of its own. */
 export type Sighting = { client: string; brain_url: string; at: string };
 
 export type ActivityStore = {
@@ -23,22 +22,26 @@ const migrations = [
    create table sightings (client text primary key, brain_url text not null, at text not null) strict;`,
 ];
 
+export const damagedCallLogError = (path: string): AppError =>
+  new AppError(
+    'activity.damaged',
+    'The list of recent calls is damaged. Your memories are not in it.',
+    `Open Frame Companion and choose Start a new list on its Home page. Without the app, quit your MCP clients and delete ${path}.`,
+  );
+
 /** A file of its own, so that logging a call never looks like a change to the brain. */
-export async function openActivityStore(home: string): Promise<ActivityStore> {
-  const path = join(home, 'activity.db');
+export async function openActivityStore(path: string): Promise<ActivityStore> {
   const db = await openSqlite<CallTables & { sightings: Sighting }>(path, {
     migrations,
     pragmas: 'pragma synchronous = normal',
-    rethrow: rethrowDamageAs({
-      code: 'activity.damaged',
-      message: 'The list of recent calls is damaged. Your memories are not in it.',
-      fix: `Quit the app and your MCP clients, then delete ${path}, with any files that add -wal or -shm to its name.`,
-    }),
+    rethrow: rethrowDamageAs(damagedCallLogError(path)),
   });
   return {
     calls: new CallLog(db as unknown as Kysely<CallTables>, 'local'),
     saw: (sighting) => db.replaceInto('sightings').values(sighting).execute(),
-    sightings: () => db.selectFrom('sightings').selectAll().orderBy('at', 'desc').execute(),
+    // A client that gave no name cannot be told from any other.
+    sightings: () =>
+      db.selectFrom('sightings').selectAll().where('client', '<>', 'unknown').orderBy('at', 'desc').execute(),
     close: () => db.destroy(),
   };
 }

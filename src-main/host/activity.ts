@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { messageOf } from '../base/errors.ts';
 import { type Lazy, lazy } from '../base/lazy.ts';
 import type { Log } from '../base/log.ts';
@@ -10,6 +11,7 @@ const PRUNE_EVERY_MS = 3_600_000;
 
 /** Calls and clients of every process on this data folder. Records are written in batches, after the replies. */
 export class Activity {
+  readonly path: string;
   readonly #store: Lazy<ActivityStore>;
   #calls: CallRecord[] = [];
   #sightings: Sighting[] = [];
@@ -21,7 +23,8 @@ export class Activity {
     home: string,
     private readonly log: Log,
   ) {
-    this.#store = lazy(async () => (await import('./activity-store.ts')).openActivityStore(home));
+    this.path = join(home, 'activity.db');
+    this.#store = lazy(async () => (await import('./activity-store.ts')).openActivityStore(this.path));
   }
 
   record(call: CallRecord): void {
@@ -39,9 +42,16 @@ export class Activity {
     return (await this.#store()).calls;
   }
 
+  /** The latest of each client, under whichever of its names. */
   async sightings(): Promise<Sighting[]> {
     await this.#flush();
-    return (await this.#store()).sightings();
+    const { displayName } = await import('../clients/known-clients.ts');
+    const latest = new Map<string, Sighting>();
+    for (const sighting of await (await this.#store()).sightings()) {
+      const name = displayName(sighting.client);
+      if (!latest.has(name)) latest.set(name, sighting);
+    }
+    return [...latest.values()];
   }
 
   async close(): Promise<void> {

@@ -14,6 +14,16 @@ export type ToolStats = {
   estimated_tokens: number;
 };
 
+/** `text` is looked for in a call's tool and outcome. A call by one of `orClients` passes without it. */
+export type CallFilter = {
+  text?: string;
+  orClients?: string[];
+  failed?: boolean;
+  before?: { at: string; seq: number };
+};
+
+export type Tally = { at: string; calls: number; errors: number };
+
 const KEEP_MS = 30 * 86_400_000;
 const MAX_KEPT = 200_000;
 const ROWS_PER_INSERT = 500;
@@ -50,9 +60,36 @@ export class CallLog {
   }
 
   /** Newest first. */
-  async recent(limit: number): Promise<(CallRecord & { seq: number })[]> {
-    const rows = await this.#calls().selectAll().orderBy('at', 'desc').orderBy('seq', 'desc').limit(limit).execute();
+  async recent(limit: number, filter: CallFilter = {}): Promise<(CallRecord & { seq: number })[]> {
+    const rows = await this.#matching(filter)
+      .selectAll()
+      .orderBy('at', 'desc')
+      .orderBy('seq', 'desc')
+      .limit(limit)
+      .execute();
     return rows.map(({ company: _, memories, ...row }) => ({ ...row, memories: memories ? memories.split(' ') : [] }));
+  }
+
+  async count(filter: CallFilter = {}): Promise<number> {
+    const row = await this.#matching(filter).select(sql<number>`count(*)`.as('calls')).executeTakeFirst();
+    return Number(row?.calls);
+  }
+
+  async clients(): Promise<string[]> {
+    return (await this.#calls().select('client').distinct().execute()).map(({ client }) => client);
+  }
+
+  /** Every minute that had a call. */
+  async byMinute(): Promise<Tally[]> {
+    const rows = await this.#calls()
+      .select([
+        sql<string>`min(at)`.as('at'),
+        sql<number>`count(*)`.as('calls'),
+        sql<number>`count(*) filter (where outcome <> 'ok')`.as('errors'),
+      ])
+      .groupBy(sql`substr(at, 1, 16)`)
+      .execute();
+    return rows.map(({ at, calls, errors }) => ({ at, calls: Number(calls), errors: Number(errors) }));
   }
 
   async stats(since: Date): Promise<ToolStats[]> {
@@ -86,6 +123,16 @@ export class CallLog {
       p95_ms: Number(p95.toFixed(2)),
       estimated_tokens: Number(tokens),
     }));
+  }
+
+  #matching({ text, orClients = [], failed, before }: CallFilter) {
+    let calls = this.#calls();
+    if (failed) calls = calls.where('outcome', '<>', 'ok');
+    if (before) calls = calls.where(sql<boolean>`(at, seq) < (${before.at}, ${before.seq})`);
+    if (!text) return calls;
+    const pattern = `%${text.replace(/[!%_]/g, '!$&')}%`;
+    const holdsText = sql<boolean>`tool || ' ' || outcome like ${pattern} escape '!'`;
+    return calls.where((where) => where.or([holdsText, ...orClients.map((client) => where('client', '=', client))]));
   }
 
   #calls() {

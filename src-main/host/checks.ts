@@ -2,8 +2,10 @@ import { accessSync, constants } from 'node:fs';
 import { makePrivateFolder } from '../base/files.ts';
 import { logPath, reportError } from '../base/log.ts';
 import { enabledSurfaces } from '../base/settings.ts';
+import { damagedAt } from '../base/sqlite-repair.ts';
 import type { Check } from '../base/tool.ts';
 import { VERSION } from '../base/version.ts';
+import { damagedCallLogError } from './activity-store.ts';
 import type { Host, Origin } from './host.ts';
 
 /** A part that fails becomes a line, so that the other checks still run. */
@@ -13,17 +15,22 @@ export const attemptChecks = (host: Host, name: string, run: () => Promise<Check
     return [{ name, status: 'fail', detail: message, fix }];
   });
 
+export async function dataFolderCheck({ home }: Host): Promise<Check[]> {
+  makePrivateFolder(home);
+  accessSync(home, constants.W_OK);
+  return [{ name: 'Data folder', status: 'ok', detail: home }];
+}
+
+export async function callLogCheck({ activity }: Host): Promise<Check[]> {
+  if (damagedAt(activity.path)) throw damagedCallLogError(activity.path);
+  await Promise.all([(await activity.calls()).recent(1), activity.sightings()]);
+  return [];
+}
+
 /** What `frame-mcp doctor` and the diagnostics page show. */
 export async function runChecks(host: Host, origin: Origin): Promise<Check[]> {
-  const folder = await attemptChecks(host, 'Data folder', async () => {
-    makePrivateFolder(host.home);
-    accessSync(host.home, constants.W_OK);
-    return [{ name: 'Data folder', status: 'ok', detail: host.home }];
-  });
-  const callLog = await attemptChecks(host, 'Call log', async () => {
-    await Promise.all([(await host.activity.calls()).recent(1), host.activity.sightings()]);
-    return [];
-  });
+  const folder = await attemptChecks(host, 'Data folder', () => dataFolderCheck(host));
+  const callLog = await attemptChecks(host, 'Call log', () => callLogCheck(host));
   const surfaces = await attemptChecks(host, 'Settings', async () => {
     const caller = host.caller(origin);
     const checks = enabledSurfaces(caller.settings).map((name) =>

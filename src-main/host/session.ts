@@ -1,5 +1,5 @@
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { enabledSurfaces, type Settings } from '../base/settings.ts';
+import { enabledSurfaces, mergeSettings, type Settings } from '../base/settings.ts';
 import { listingOf, surfaceOf } from './catalog.ts';
 import type { Host, Origin } from './host.ts';
 import { clientName, createMcpServer } from './mcp-server.ts';
@@ -25,7 +25,9 @@ function bannerOf(toolCount: number, settings: Settings): string {
 
 /** One client's MCP server. Its tool list is fixed here, because clients ignore later changes. */
 export function openSession(host: Host, origin: Omit<Origin, 'client'>): Session {
-  const { settings } = host.caller({ ...origin, client: '' });
+  // With damaged settings each call says so, and the client works again as soon as they are restored.
+  const saved = host.savedSettings.ifSound();
+  const settings = mergeSettings(saved ?? {}, origin.settings);
   const listing = listingOf(enabledSurfaces(settings));
   const server = createMcpServer({
     name: 'frame',
@@ -38,6 +40,10 @@ export function openSession(host: Host, origin: Omit<Origin, 'client'>): Session
       return prompt.text(input, host.caller({ ...origin, client }));
     },
   });
-  server.oninitialized = () => host.activity.sawClient(clientName(server), publicBrainUrl(settings));
-  return { server, banner: bannerOf(listing.tools.length, settings) };
+  // Only the client's own address is kept: the saved one may change while the client is open.
+  const seen = (): void => host.activity.sawClient(clientName(server), publicBrainUrl(origin.settings));
+  // The SDK handles a notification ahead of a request that arrives with it, as a replayed handshake does.
+  server.oninitialized = () => (server.getClientVersion() ? seen() : void setImmediate(seen));
+  const banner = saved ? bannerOf(listing.tools.length, settings) : `${host.savedSettings.path} is damaged`;
+  return { server, banner };
 }

@@ -1,4 +1,5 @@
 import type { Environment } from '../base/environment.ts';
+import { reportError } from '../base/log.ts';
 import { createClients } from '../host/clients.ts';
 import { Host } from '../host/host.ts';
 import { AppSocket } from '../host/socket.ts';
@@ -26,6 +27,7 @@ export function createApp(environment: Environment, shell: Shell, variables: Rec
     async open() {
       shell.applyTheme?.(kept.preferences.get().theme);
       await socket.open();
+      await host.savedSettings.backUp().catch((error: unknown) => reportError(error, host.log));
       host.log('app.started');
     },
     async close() {

@@ -10,6 +10,8 @@ export type Shell = {
   openUrl?(url: string): Promise<void>;
   /** Shows the system's file dialog. Undefined if the user cancels. */
   pickPath?(kind: PathKind, suggestion?: string): Promise<string | undefined>;
+  /** Shows a file in the system's file manager. */
+  showFile?(path: string): void;
   applyTheme?(theme: Theme): void;
   loginItem?: LoginItem;
 };

@@ -1,8 +1,8 @@
-import { AppError, DATABASE_DAMAGED, type ErrorReport } from '../base/errors.ts';
+import { AppError, type ErrorReport } from '../base/errors.ts';
 import type { Call, Caller, ToolResult } from '../base/tool.ts';
 import { surfaceOf } from '../host/catalog.ts';
 import type { Host, Origin } from '../host/host.ts';
-import { type CallRecord, runTool, unknownToolError } from '../host/run-tool.ts';
+import { runTool, unknownToolError } from '../host/run-tool.ts';
 
 /** The window's name in the call log and on the memories that it stores. */
 export const WINDOW_CLIENT = 'Frame Companion';
@@ -32,8 +32,5 @@ export async function look<Result>(host: Host, name: string, input: object, orig
   const surface = surfaceOf('tools', name);
   const tool = surface && (await host.surface(surface)).tools.find((candidate) => candidate.name === name);
   if (!tool) throw unknownToolError(name);
-  const record = async ({ outcome, at }: CallRecord): Promise<void> => {
-    if (outcome === DATABASE_DAMAGED) (await host.surface('brain')).backup.damage.review(Date.parse(at));
-  };
-  return resultOf(await runTool(tool, input, host.caller(origin), { log: host.log, record }));
+  return resultOf(await runTool(tool, input, host.caller(origin), { log: host.log, record() {} }));
 }

@@ -24,6 +24,8 @@ const FIXES: Record<string, string> = {
   'document.not-found': 'It may have been moved or renamed. Open it from its new place.',
   'import.no-content-column': 'Under Options, name the column that holds the text.',
   'memory.not-found': 'It may have been forgotten meanwhile.',
+  'persona.folder-missing': 'Choose another in Settings, or clear the field to use the built-in personas.',
+  'persona.invalid': 'Correct the folder, or clear it in Settings to use the built-in personas.',
   'pdf.exists': 'Choose another name, or choose that file itself to replace it.',
 };
 
@@ -43,5 +45,9 @@ const withoutInnerNames = (message: string): string =>
 export const inWindowWords = ({ code, message, fix }: ErrorReport): ErrorReport => ({
   code,
   message: withoutInnerNames(message),
-  fix: FIXES[code] ?? fix.replace(/ (If calls need longer|A key belongs in).*/, ''),
+  fix:
+    FIXES[code] ??
+    fix
+      .replace(/ (If calls need longer|A key belongs in|Without the app).*/, '')
+      .replace(/^Open Frame Companion and choose (.+) on its Home page/, 'Choose $1 on Home'),
 });

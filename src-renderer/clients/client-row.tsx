@@ -1,6 +1,8 @@
 import { Bot, CodeXml, type LucideIcon, MessageSquare, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Button, Switch } from '../kit/controls.tsx';
+import { useDismiss } from '../health/problems.tsx';
+import { api, useAction } from '../kit/api.ts';
+import { Button, CopyButton, Switch } from '../kit/controls.tsx';
 import { Ago, Row } from '../kit/layout.tsx';
 import type { Client } from '../kit/shared-reads.ts';
 import { Badge, Notice } from '../kit/states.tsx';
@@ -26,14 +28,30 @@ function Sighting({ client }: { client: Client }): ReactNode {
       </>
     );
   }
+  if (!client.sightingsAreKnown) return 'When it was last seen is not known.';
   return isConnected(client) ? `Not seen yet. Quit ${client.name} and open it again.` : 'Never seen';
+}
+
+/** For a problem that only an edit by hand can solve. */
+function FindFile({ client: { id, file, canShowFile } }: { client: Client }): ReactNode {
+  const show = useAction(() => api.clients['show-file'].$post({ json: { id } }));
+  if (!canShowFile) return <CopyButton text={() => file}>Copy the path</CopyButton>;
+  return <Button onClick={() => show.mutate()}>Show the file</Button>;
 }
 
 export function ClientRow({ client }: { client: Client }): ReactNode {
   const [change, setChange] = useState<Change>();
   const { name, configured, extension, problem, predecessors } = client;
+  const dismiss = useDismiss();
   const Icon = ICONS[client.id] ?? Bot;
-  const setUp = configured ? 'Configured' : extension ? 'Extension installed' : 'Not connected';
+  const isUnread = problem && !problem.repair;
+  const setUp = configured
+    ? 'Configured'
+    : extension
+      ? 'Extension installed'
+      : isUnread
+        ? 'Settings unreadable'
+        : 'Not connected';
   return (
     <section aria-label={name}>
       <Row
@@ -62,7 +80,20 @@ export function ClientRow({ client }: { client: Client }): ReactNode {
           <Notice
             tone="warn"
             title={problem.message}
-            action={problem.repair && <Button onClick={() => setChange(problem.repair)}>Repair…</Button>}
+            action={
+              <>
+                {client.needsAttention && (
+                  <Button look="quiet" onClick={() => dismiss.mutate(client.id)}>
+                    Dismiss
+                  </Button>
+                )}
+                {problem.repair ? (
+                  <Button onClick={() => setChange(problem.repair)}>Repair…</Button>
+                ) : (
+                  <FindFile client={client} />
+                )}
+              </>
+            }
           >
             {problem.fix}
           </Notice>

@@ -53,7 +53,11 @@ export function ClientsPage(): ReactNode {
                   {others.map(({ client, at }) => (
                     <Row
                       key={client}
-                      title={client}
+                      title={
+                        <span className="one-line" title={client}>
+                          {client}
+                        </span>
+                      }
                       detail={
                         <>
                           Last seen <Ago at={at} />

@@ -1,27 +1,31 @@
 import { Activity } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { api, useRead } from '../kit/api.ts';
 import { SearchBox, Switch } from '../kit/controls.tsx';
 import { count, duration, memoryCount, moment, plural } from '../kit/format.ts';
-import { useClock } from '../kit/hooks.ts';
+import { useSettled } from '../kit/hooks.ts';
 import { Ago, Section } from '../kit/layout.tsx';
+import { ShowMore, usePages } from '../kit/more.tsx';
 import { hrefOf } from '../kit/route.ts';
-import { type Call, useCalls } from '../kit/shared-reads.ts';
+import { type Call, LIVE_MS, useCalls } from '../kit/shared-reads.ts';
 import { Badge, Empty, Loaded } from '../kit/states.tsx';
-import { BUCKETS, bucketsOf } from './buckets.ts';
+
+const TYPING_PAUSE_MS = 150;
 
 const failed = ({ outcome }: Call): boolean => outcome !== 'ok';
 
 export function CallsChart(): ReactNode {
-  const calls = useCalls().data ?? [];
-  useClock();
-  const { start, buckets } = bucketsOf(calls, Date.now());
+  const chart = useRead(['call-chart'], () => api.diagnostics['call-chart'].$get(), { every: LIVE_MS * 2 }).data;
+  if (!chart) return null;
+  const { start, buckets } = chart;
+  const sumOf = (kind: 'calls' | 'errors'): number => buckets.reduce((sum, bucket) => sum + bucket[kind], 0);
   const tallest = Math.max(4, ...buckets.map((bucket) => bucket.calls));
-  const summary = `${plural(calls.length, 'call')}, ${plural(calls.filter(failed).length, 'error')}`;
+  const summary = `${plural(sumOf('calls'), 'call')}, ${plural(sumOf('errors'), 'error')}`;
   return (
     <Section title="Recent calls" actions={<small>{summary}</small>}>
       <div className="card-form chart">
         <svg
-          viewBox={`0 0 ${BUCKETS} ${tallest}`}
+          viewBox={`0 0 ${buckets.length} ${tallest}`}
           preserveAspectRatio="none"
           role="img"
           aria-label={`Chart: ${summary}`}
@@ -49,7 +53,9 @@ function CallRow({ call }: { call: Call }): ReactNode {
       <td>
         <code>{call.tool}</code>
       </td>
-      <td>{call.client}</td>
+      <td className="one-line client-name" title={call.client}>
+        {call.client}
+      </td>
       <td>
         {failed(call) ? (
           <Badge tone="bad">{call.outcome}</Badge>
@@ -73,19 +79,33 @@ function CallRow({ call }: { call: Call }): ReactNode {
 export function Calls(): ReactNode {
   const [text, setText] = useState('');
   const [errorsOnly, setErrorsOnly] = useState(false);
-  const wanted = (call: Call): boolean =>
-    (!errorsOnly || failed(call)) &&
-    `${call.tool} ${call.client} ${call.outcome}`.toLowerCase().includes(text.trim().toLowerCase());
+  const search = { text: useSettled(text.trim(), TYPING_PAUSE_MS), failed: errorsOnly };
+  const pages = usePages(['call-search', search], (cursor) =>
+    api.diagnostics['call-search'].$post({ json: { ...search, cursor } }),
+  );
+  const { refetch } = pages;
+  const latest = useCalls().data?.[0]?.seq;
+  useEffect(() => {
+    if (latest) void refetch({ cancelRefetch: false });
+  }, [latest, refetch]);
+  const calls = pages.data?.pages.flatMap((page) => page.calls) ?? [];
+  const total = pages.data?.pages[0]?.total ?? 0;
   return (
     <div className="stack">
       <div className="inline">
         <SearchBox label="Filter by tool, client or error" value={text} onChange={setText} />
         <Switch label="Errors only" showLabel on={errorsOnly} onChange={setErrorsOnly} />
+        {total > 0 && (
+          <small>
+            {calls.length < total && `${count(calls.length)} of `}
+            {plural(total, 'call')}
+          </small>
+        )}
       </div>
-      <Loaded read={useCalls()}>
-        {(calls) => (
+      <Loaded read={pages}>
+        {() => (
           <div className="card scroller">
-            {calls.some(wanted) ? (
+            {calls.length > 0 ? (
               <table className="call-table">
                 <thead>
                   <tr>
@@ -98,19 +118,20 @@ export function Calls(): ReactNode {
                   </tr>
                 </thead>
                 <tbody>
-                  {calls.filter(wanted).map((call) => (
+                  {calls.map((call) => (
                     <CallRow key={call.seq} call={call} />
                   ))}
                 </tbody>
               </table>
             ) : (
-              <Empty icon={Activity} title={calls.length > 0 ? 'No call matches' : 'No calls yet'}>
+              <Empty icon={Activity} title={search.text || errorsOnly ? 'No call matches' : 'No calls yet'}>
                 Calls appear here as your AI apps make them. What you wrote in them is never kept in this list.
               </Empty>
             )}
           </div>
         )}
       </Loaded>
+      <ShowMore pages={pages} />
     </div>
   );
 }

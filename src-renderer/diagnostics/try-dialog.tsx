@@ -3,7 +3,7 @@ import { api, type Reply, useAction } from '../kit/api.ts';
 import { Dialog } from '../kit/dialog.tsx';
 import { duration } from '../kit/format.ts';
 import { Code } from '../kit/layout.tsx';
-import { Badge } from '../kit/states.tsx';
+import { Badge, reveal } from '../kit/states.tsx';
 import { SharedNotice } from '../memory/dialogs.tsx';
 import { argumentsOf, type Property, PropertyField } from './schema-form.tsx';
 import type { Tool } from './tools.tsx';
@@ -20,7 +20,7 @@ function Outcome({ content, failed, ms }: Reply<typeof api.diagnostics.try.$post
   const text = content.flatMap((part) => (part.type === 'text' ? indented(part.text) : [])).join('\n');
   const picture = content.find((part) => part.type === 'image');
   return (
-    <div className="stack" ref={(element) => void element?.scrollIntoView({ block: 'nearest' })}>
+    <div className="stack" ref={reveal}>
       <div className="inline" role="status">
         <Badge tone={failed ? 'bad' : 'good'}>{failed ? 'Failed' : 'Succeeded'}</Badge>
         <small>in {duration(ms)}</small>
@@ -42,7 +42,7 @@ export function TryDialog({ tool, onClose }: { tool: Tool; onClose(): void }): R
   const [asking, setAsking] = useState(false);
   const properties = (tool.inputSchema.properties ?? {}) as Record<string, Property>;
   const { required = [] } = tool.inputSchema;
-  const { readOnlyHint, destructiveHint } = tool.annotations;
+  const { readOnlyHint, destructiveHint, openWorldHint } = tool.annotations;
   const input = argumentsOf(texts, properties);
   const run = useAction(() => api.diagnostics.try.$post({ json: { tool: tool.name, input } }), { failsInPlace: true });
 
@@ -73,7 +73,11 @@ export function TryDialog({ tool, onClose }: { tool: Tool; onClose(): void }): R
         closeLabel="Close"
         onClose={onClose}
         action={run}
-        confirm={readOnlyHint ? { label: 'Run', run: run.mutate } : { label: 'Run…', run: () => setAsking(true) }}
+        confirm={
+          readOnlyHint && !openWorldHint
+            ? { label: 'Run', run: run.mutate }
+            : { label: 'Run…', run: () => setAsking(true) }
+        }
       >
         <p className="muted">{tool.description}</p>
         {fieldsOf(true)}
@@ -83,7 +87,7 @@ export function TryDialog({ tool, onClose }: { tool: Tool; onClose(): void }): R
             <div className="stack">{optional}</div>
           </details>
         )}
-        {run.data && <Outcome {...run.data} />}
+        {run.data && <Outcome key={run.submittedAt} {...run.data} />}
       </Dialog>
       {asking && (
         <Dialog
@@ -92,10 +96,14 @@ export function TryDialog({ tool, onClose }: { tool: Tool; onClose(): void }): R
           confirm={{ label: 'Run it', run: confirmed, danger: destructiveHint }}
         >
           <p>
-            This is not a rehearsal: it{' '}
-            {destructiveHint ? 'can remove or overwrite real data for good' : 'changes real data'}.
+            This is not a rehearsal.
+            {!readOnlyHint &&
+              ` It ${destructiveHint ? 'can remove or overwrite real data for good' : 'changes real data'}.`}
+            {openWorldHint && ' It can send data off this computer.'}
           </p>
-          {tool.name.startsWith('brain_') && !/auth|signout/.test(tool.name) && <SharedNotice brain="" />}
+          {!readOnlyHint && tool.name.startsWith('brain_') && !/auth|signout/.test(tool.name) && (
+            <SharedNotice brain="" />
+          )}
           <Code label="Arguments">{JSON.stringify(input, null, 2)}</Code>
         </Dialog>
       )}

@@ -2,6 +2,7 @@ import { type LucideIcon, Search } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { Modal } from '../kit/dialog.tsx';
 import { go, PAGES, type Page } from '../kit/route.ts';
+import { reveal } from '../kit/states.tsx';
 import { PAGE_ICONS } from './sidebar.tsx';
 
 type Destination = { label: string; icon: LucideIcon; page: Page; params?: Record<string, string> };
@@ -28,10 +29,7 @@ const INNER = [
 function destinationsFor(text: string): Destination[] {
   if (!text) return TOP_LEVEL;
   const matching = [...TOP_LEVEL, ...INNER].filter(({ label }) => label.toLowerCase().includes(text.toLowerCase()));
-  return [
-    ...matching.slice(0, 7),
-    { ...place(`Search memories for “${text}”`, 'memory', { search: text }), icon: Search },
-  ];
+  return [...matching, { ...place(`Search memories for “${text}”`, 'memory', { search: text }), icon: Search }];
 }
 
 export function Jump({ onClose }: { onClose(): void }): ReactNode {
@@ -55,7 +53,7 @@ export function Jump({ onClose }: { onClose(): void }): ReactNode {
   }
 
   return (
-    <Modal label="Jump to" className="jump" onClose={onClose}>
+    <Modal label="Jump to" className="jump" closesOnClickOutside onClose={onClose}>
       <input
         role="combobox"
         aria-label="Go to a page, or search memories"
@@ -77,6 +75,7 @@ export function Jump({ onClose }: { onClose(): void }): ReactNode {
             id={`destination-${index}`}
             type="button"
             role="option"
+            ref={index === active ? reveal : undefined}
             tabIndex={-1}
             className="choice inline"
             aria-selected={index === active}

@@ -38,7 +38,7 @@ const STATE_TONES: Record<Status['state'], Tone> = {
 
 export function Sidebar({ current, onJump }: { current: Page; onJump(): void }): ReactNode {
   const { data: status, error } = useStatus();
-  const troubled = status?.problems.map(({ remedy }) => remedy.kind === 'open' && remedy.page);
+  const troubled = status?.problems.map(({ remedy }) => (remedy.kind === 'open' ? remedy.page : 'home'));
   return (
     <nav className="sidebar" aria-label="Pages">
       <div className="wordmark">

@@ -19,8 +19,9 @@ const STATES = {
   pending: <Badge tone="info">Waiting for the browser</Badge>,
 };
 
-function StateBadge({ state, method, reachable }: Access): ReactNode {
+function StateBadge({ state, method, reachable, problem }: Access): ReactNode {
   if (reachable === false) return <Badge tone="bad">Unreachable</Badge>;
+  if (state === 'signed-in' && problem) return <Badge tone="bad">Refused</Badge>;
   return state === 'expired' && method === 'key' ? <Badge tone="bad">Key refused</Badge> : STATES[state];
 }
 

@@ -1,14 +1,19 @@
 import { Check, Laptop, type LucideIcon, Users } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { ClientRow, isConnected, isPresent } from '../clients/client-row.tsx';
+import { useIsTroubled } from '../health/problems.tsx';
 import { api, useAction } from '../kit/api.ts';
 import { Button, Form } from '../kit/controls.tsx';
 import { hrefOf } from '../kit/route.ts';
 import { type Brain, useCalls, useClients, usePreferenceChange, useWindowInfo } from '../kit/shared-reads.ts';
 import { Failure, Loaded, Notice } from '../kit/states.tsx';
+import { SharedNotice } from '../memory/dialogs.tsx';
 import { DEFAULT_TIER } from '../memory/tiers.ts';
 import { JoinDialog, LeaveDialog } from '../settings/team.tsx';
 import { BrainRow } from './brain-row.tsx';
+
+/** The tools for signing in succeed even when they have to report that the server is down. */
+const USES_MEMORY = /^brain_(?!auth|signout|whoami)/;
 
 function Step({
   number,
@@ -74,7 +79,8 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
   const [content, setContent] = useState('');
   const clients = useClients().data;
   const chosen = useWindowInfo().data?.brainChosen === true;
-  const firstCall = useCalls().data?.find(({ outcome, tool }) => outcome === 'ok' && !/auth|signout/.test(tool));
+  const lastUse = useCalls().data?.find(({ tool }) => USES_MEMORY.test(tool));
+  const isTroubled = useIsTroubled('Settings', brain?.access ? 'Shared brain' : 'Brain');
   const prefer = usePreferenceChange();
   const remember = useAction(
     () => api.memory.add.$post({ json: { brain: '', content, tags: [], tier: DEFAULT_TIER, domain: '' } }),
@@ -84,8 +90,10 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
   );
   const inTeam = brain?.access !== undefined;
   const connected = clients !== undefined && (clients.known.some(isConnected) || clients.others.length > 0);
-  const housed = inTeam ? brain.access?.state === 'signed-in' : chosen;
-  const finished = connected && housed && firstCall !== undefined;
+  const housed = inTeam ? brain.access?.company !== undefined && !isTroubled : chosen;
+  // An earlier success proves nothing of a brain that is now out of reach.
+  const proof = lastUse?.outcome === 'ok' && !isTroubled && (housed || !inTeam) ? lastUse : undefined;
+  const finished = connected && housed && proof !== undefined;
 
   return (
     <>
@@ -113,12 +121,12 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
             </div>
           )}
         </Step>
-        <Step number={3} title="Try it" done={firstCall !== undefined}>
-          {firstCall ? (
+        <Step number={3} title="Try it" done={proof !== undefined}>
+          {proof ? (
             <Notice tone="good" title="It works">
-              {firstCall.inWindow
+              {proof.inWindow
                 ? 'Now open a new chat in your AI app, and ask what it remembers.'
-                : `${firstCall.client} has used Frame Companion.`}
+                : `${proof.client} has used Frame Companion.`}
             </Notice>
           ) : (
             <Form className="inline" onSubmit={remember.mutate}>
@@ -135,6 +143,7 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
               </Button>
             </Form>
           )}
+          {!proof && <SharedNotice brain="" />}
           <Failure error={remember.error} />
         </Step>
       </ol>

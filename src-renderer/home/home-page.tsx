@@ -1,10 +1,10 @@
 import { Activity, ScanSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isConnected } from '../clients/client-row.tsx';
-import { Button } from '../kit/controls.tsx';
+import { Problems, useIsTroubled } from '../health/problems.tsx';
 import { count, memoryCount } from '../kit/format.ts';
 import { Ago, PageLayout, Row, Section } from '../kit/layout.tsx';
-import { go, hrefOf } from '../kit/route.ts';
+import { hrefOf } from '../kit/route.ts';
 import {
   type Health,
   LIVE_MS,
@@ -16,9 +16,9 @@ import {
   useStatus,
   useWindowInfo,
 } from '../kit/shared-reads.ts';
-import { Badge, Empty, Failure, Loaded, Notice } from '../kit/states.tsx';
+import { Badge, Empty, Failure, Loaded } from '../kit/states.tsx';
 import { activityWords } from './activity-words.ts';
-import { BrainRow, useSignIn } from './brain-row.tsx';
+import { BrainRow } from './brain-row.tsx';
 import { FirstRun } from './first-run.tsx';
 import './home.css';
 
@@ -28,24 +28,6 @@ const SEMANTIC = {
   off: <Badge>Off</Badge>,
   unavailable: <Badge tone="warn">Unavailable</Badge>,
 };
-
-function Problems({ problems }: Status): ReactNode {
-  const signIn = useSignIn();
-  return problems.map(({ id, title, detail, remedy, remedyLabel }) => (
-    <Notice
-      key={id}
-      tone="warn"
-      title={title}
-      action={
-        <Button onClick={() => (remedy.kind === 'open' ? go(remedy.page) : signIn.mutate(remedy.brain))}>
-          {remedyLabel}
-        </Button>
-      }
-    >
-      {detail}
-    </Notice>
-  ));
-}
 
 function SearchByMeaning({ semantic, semantic_detail, pending_embeddings: pending }: Health): ReactNode {
   const [mostPending, setMostPending] = useState(pending);
@@ -118,17 +100,22 @@ function Overview({ status }: { status: Status }): ReactNode {
   const health = error ? undefined : data;
   const clients = useClients().data?.known.filter(isConnected).length;
   const docs = health?.domains.reduce((sum, { doc_count }) => sum + doc_count, 0);
-  const isAmongProblems = usual?.access || status.problems.some(({ id }) => id === 'damaged brain');
+  const isAmongProblems = useIsTroubled('Brain') || usual?.access;
+  const hasCalls = !useIsTroubled('Call log');
   return (
     <>
-      <Problems {...status} />
+      <Problems problems={status.problems} />
       {usual && !isAmongProblems && <Failure error={error} retry={() => refetch()} />}
       <div className="figures">
         <Figure href={hrefOf('memory')} value={health?.memory_count}>
           {health?.memory_count === 1 ? 'Memory' : 'Memories'}
         </Figure>
         <Figure href={hrefOf('memory', { tab: 'docs' })} value={docs}>
-          {docs === 1 ? 'Doc' : 'Docs'}
+          {health?.domains_omitted
+            ? `Docs in the ${count(health.domains.length)} largest domains`
+            : docs === 1
+              ? 'Doc'
+              : 'Docs'}
         </Figure>
         <Figure href={hrefOf('clients')} value={clients}>
           {clients === 1 ? 'Client connected' : 'Clients connected'}
@@ -149,7 +136,7 @@ function Overview({ status }: { status: Status }): ReactNode {
           </div>
         </Section>
       )}
-      <RecentActivity />
+      {hasCalls && <RecentActivity />}
     </>
   );
 }
@@ -166,7 +153,7 @@ export function HomePage(): ReactNode {
         <Loaded read={status}>
           {(current) => (
             <>
-              <Problems {...current} problems={current.problems.filter(({ remedy }) => remedy.kind === 'open')} />
+              <Problems problems={current.problems.filter(({ remedy }) => remedy.kind !== 'sign-in')} />
               <FirstRun brain={current.brains[0]} />
             </>
           )}

@@ -1,4 +1,4 @@
-import { type ReactNode, type SyntheticEvent, useEffect, useLayoutEffect, useRef } from 'react';
+import { type MouseEvent, type ReactNode, type SyntheticEvent, useEffect, useLayoutEffect, useRef } from 'react';
 import { codeOf } from './api-error.ts';
 import { Button, Form } from './controls.tsx';
 import { Progress, type Running } from './job.tsx';
@@ -15,6 +15,13 @@ type ModalProps = {
 
 const isOwn = ({ target, currentTarget }: SyntheticEvent): boolean => target === currentTarget;
 
+/** The second click of a double click would repeat the action, or press whichever button has taken the first one's place. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target as Element).closest('footer')) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 /** Open for as long as it is rendered. The browser holds the focus inside and gives it back; Esc calls `onClose`. */
 export function Modal({ label, className, closesOnClickOutside, onClose, children }: ModalProps): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
@@ -29,6 +36,7 @@ export function Modal({ label, className, closesOnClickOutside, onClose, childre
       className={className}
       aria-label={label}
       closedby={closesOnClickOutside ? 'any' : undefined}
+      onClickCapture={ignoreSecondClick}
       onCancel={(event) => {
         if (!isOwn(event) || !event.cancelable) return;
         event.preventDefault();

@@ -5,6 +5,7 @@ import { sql } from 'kysely';
 import { expect } from 'vitest';
 import { packagePath } from '../../src-main/base/paths.ts';
 import { openSqliteFile } from '../../src-main/base/sqlite.ts';
+import { SqliteConnection } from '../../src-main/base/sqlite-connection.ts';
 import { openSqlite } from '../../src-main/base/sqlite-kysely.ts';
 import { connectStdio, runCommand } from '../support/commands.ts';
 import { damageTable, settle } from '../support/damage.ts';
@@ -102,13 +103,21 @@ test('after most of a brain is forgotten, the next upkeep leaves no trace in the
   await backup.verifyBrain();
 });
 
-test('doctor finds damage and restores the backup, but not under a running client', async ({ home, folder, host }) => {
+test('doctor finds damage and restores the backup, but not under a program that holds on to the file', async ({
+  home,
+  folder,
+  host,
+}) => {
   const env = { FRAME_HOME: home, HOME: folder };
   const { call, client } = await connectStdio({ env });
   await call('brain_remember', { content: 'worth keeping' });
   await (await backupOf(host)).renewIfDue();
   await (await backupOf(host)).close();
+  const viewer = new SqliteConnection(join(home, 'brain.db'));
+  viewer.prepare('select * from memories').all();
   expect((await runCommand(['doctor', '--restore'], { env })).stderr).toContain('in use');
+  viewer.close();
+  expect((await call('brain_list')).total).toBe(1);
   await client.close();
   rmSync(join(home, 'brain.db-wal'), { force: true });
 
@@ -120,6 +129,56 @@ test('doctor finds damage and restores the backup, but not under a running clien
   expect((await runCommand(['doctor', '--restore'], { env })).code).toBe(0);
   expect((await runCommand(['call', 'brain_list'], { env })).stdout).toContain('worth keeping');
   expect(readdirSync(home).filter((name) => /^brain\.replaced-\d+\.db$/.test(name))).toHaveLength(1);
+});
+
+test('a restore under a client that holds the file open loses none of that client’s later writes', async ({
+  home,
+  folder,
+  host,
+}) => {
+  const env = { FRAME_HOME: home, HOME: folder };
+  const { call } = await connectStdio({ env });
+  await call('brain_remember', { content: 'worth keeping' });
+  await (await backupOf(host)).renewIfDue();
+  await (await backupOf(host)).close();
+  await call('brain_remember', { content: 'after the backup' });
+
+  const restoring = runCommand(['doctor', '--restore'], { env });
+  let isOver = false;
+  restoring.then(() => (isOver = true));
+  const written: string[] = [];
+  while (!isOver) written.push((await call('brain_remember', { content: `meanwhile ${written.length}` })).id);
+  expect((await restoring).code).toBe(0);
+  await call('brain_remember', { content: 'after the restore' });
+
+  const idsIn = (name: string) =>
+    JSON.parse(settle(join(home, name), 'select json_group_array(id) as ids from memories').ids);
+  const keptAs = readdirSync(home).find((name) => /replaced-\d+\.db$/.test(name));
+  expect([...idsIn('brain.db'), ...idsIn(keptAs)]).toEqual(expect.arrayContaining(written));
+  const found = (await call('brain_recall', { query: 'backup restore keeping' })).results.map(({ content }) => content);
+  expect(found.sort()).toEqual(['after the restore', 'worth keeping']);
+});
+
+test('a brain that has lost all its bytes is damaged, and starting anew keeps its backup', async ({
+  home,
+  folder,
+  host,
+}) => {
+  const env = { FRAME_HOME: home, HOME: folder };
+  const remember = () => runCommand(['call', 'brain_remember', '{"content": "okapithimble"}'], { env });
+  const backup = await backupOf(host);
+  await remember();
+  await backup.renewIfDue();
+  utimesSync(backup.path, 0, 0);
+  writeFileSync(backup.brainPath, '');
+
+  expect((await remember()).stdout).toContain('database.damaged');
+  await expect(backup.renewIfDue()).rejects.toMatchObject({ code: 'database.damaged' });
+  expect(await runCommand(['doctor', '--start-anew'], { env })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('0 memories'),
+  });
+  expect(filesHolding(home, 'okapithimble')).toEqual([expect.stringMatching(/^brain\.backup\.replaced-/)]);
 });
 
 test('a brain whose index has lost a bit never replaces the backup', async ({ home, folder, host }) => {
@@ -153,7 +212,7 @@ test('damage that a search meets deep in the file is named', async ({ home, fold
 
 test('with no sound backup, a restore changes nothing and says how to start anew', async ({ host }) => {
   const backup = await backupOf(host);
-  const fix = expect.stringContaining(`move ${backup.brainPath}`);
+  const fix = expect.stringContaining('Start anew');
   await expect(backup.restore()).rejects.toMatchObject({ code: 'backup.missing', fix });
   for (const path of [backup.brainPath, backup.path]) writeFileSync(path, path.repeat(100));
   await expect(backup.restore()).rejects.toMatchObject({ code: 'backup.damaged', fix });

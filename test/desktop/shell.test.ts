@@ -22,7 +22,7 @@ async function launch(folder: string, { platform = 'linux', args = [], hasLock, 
     execPath: '/opt/Frame Companion/app',
     variables: { ...userIn(folder), ...variables },
   });
-  const refresh = intervals.mock.calls.at(-1)?.[0] as () => Promise<void>;
+  const refresh = intervals.mock.calls.find(([, ms]) => ms === 5_000)?.[0] as () => Promise<void>;
   intervals.mockRestore();
   async function quit() {
     if (seen.exitCode === undefined) electron.app.quit();

@@ -95,7 +95,7 @@ test('damaged settings or a malformed address are one problem each, and never a 
   connectCursor(folder, { BRAIN_URL: 'not an address' });
   expect((await app.status()).problems).toMatchObject([{ remedy: { page: 'clients' } }]);
   writeFile(join(home, 'settings.json'), '{');
-  expect(await app.status()).toMatchObject({ state: 'attention', problems: [{ id: 'settings.invalid' }] });
+  expect(await app.status()).toMatchObject({ state: 'attention', problems: [{ id: 'damaged settings' }] });
 });
 
 test('a draft is still there after the app has quit', async ({ folder }) => {
@@ -188,7 +188,7 @@ test.for([0, 4_096])(
     writeFileSync(path, readFileSync(path).fill(255, start));
 
     const { problems, brains } = await appIn(folder).status();
-    expect(problems).toMatchObject([{ id: 'activity.damaged', detail: expect.stringContaining(path) }]);
+    expect(problems).toMatchObject([{ remedy: { kind: 'repair', file: 'calls' } }]);
     expect(brains).toMatchObject([{ id: 'local' }]);
     const { stdout } = await runCommand(['doctor'], { env: userIn(folder) });
     expect(stdout).toContain(path);

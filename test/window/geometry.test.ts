@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bucketsOf } from '../../src-renderer/diagnostics/buckets.ts';
+import { bucketsOf } from '../../src-main/panel/call-chart.ts';
 import { layOut, NODE } from '../../src-renderer/memory/graph-layout.ts';
 import { locate } from '../../src-renderer/preview/spans.ts';
 
@@ -54,7 +54,10 @@ test('the chart counts every call of the last month once', () => {
   });
   fc.assert(
     fc.property(fc.array(call), (calls) => {
-      const { buckets } = bucketsOf(calls, now);
+      const { buckets } = bucketsOf(
+        calls.map(({ at, outcome }) => ({ at, calls: 1, errors: Number(outcome !== 'ok') })),
+        now,
+      );
       expect(buckets.reduce((sum, bucket) => sum + bucket.calls, 0)).toBe(calls.length);
       expect(buckets.reduce((sum, bucket) => sum + bucket.errors, 0)).toBe(
         calls.filter(({ outcome }) => outcome !== 'ok').length,

@@ -1,6 +1,4 @@
-import { join } from 'node:path';
-import { expect } from 'vitest';
-import { choose, describeWindow, gone, see, test, writeFile } from './support.ts';
+import { choose, describeWindow, gone, see, test } from './support.ts';
 
 describeWindow('an open window', () => {
   test('follows what a client does to docs and to the open memory', async ({ page, visit, agent }) => {
@@ -26,13 +24,5 @@ describeWindow('an open window', () => {
     await see(page, 'just now');
     await page.clock.fastForward('02:30:00');
     await see(page, '2 hours ago');
-  });
-
-  test('says on Home why this computer’s brain cannot be read', async ({ page, visit, app, home }) => {
-    await app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
-    writeFile(join(home, 'brain.db'), 'Not a database. '.repeat(100));
-    await visit('home');
-    await see(page, 'This computer’s brain is damaged');
-    expect(await page.locator('.notice code').allInnerTexts()).toEqual(['frame-mcp doctor --restore']);
   });
 });

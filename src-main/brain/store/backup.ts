@@ -1,20 +1,22 @@
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { renameSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AppError, isDamage, messageOf, rethrowDamageAs } from '../../base/errors.ts';
+import { AppError, damagedDatabaseError, messageOf, rethrowDamageAs } from '../../base/errors.ts';
 import type { Log } from '../../base/log.ts';
-import { isBusy, openSqliteFile, tryLock } from '../../base/sqlite.ts';
+import { tryLock } from '../../base/sqlite.ts';
+import { announceDamage, moveDatabase, replaceDatabase } from '../../base/sqlite-repair.ts';
 import { IdleWorker } from '../../base/worker.ts';
 import type { BackupJobs } from './backup.worker.ts';
 import { DamageWatch } from './damage-watch.ts';
 import type { BrainDatabase } from './database.ts';
 import { holdingExit } from './exit-gate.ts';
+import { setAside } from './set-aside.ts';
+import { openSqliteBrain } from './sqlite.ts';
 import { Eraser } from './sqlite-erasure.ts';
 
 const DAY_MS = 86_400_000;
 const DELAY_AFTER_WRITE_MS = 10_000;
 const RETRY_AFTER_FAILURE_MS = 3_600_000;
 const LOCK_WAIT_MS = 50_000;
-const DATABASE_SUFFIXES = ['', '-wal', '-shm'];
 
 /** One copy of the local brain, renewed after the first write of each day. Forgetting reaches into it too. */
 export class DailyBackup {
@@ -32,19 +34,28 @@ export class DailyBackup {
     private readonly log: Log,
   ) {
     this.path = brainPath.replace(/\.db$/, '.backup.db');
-    this.damage = new DamageWatch(brainPath, async () => (this.#closed ? undefined : this.verifyBrain()));
+    this.damage = new DamageWatch(brainPath, async () => {
+      if (this.#closed) throw damagedDatabaseError();
+      await this.verifyBrain();
+    });
     this.#draft = `${this.path}.new`;
     this.#eraser = new Eraser({
       brainPath,
       backupPath: this.path,
       log,
       locked: (work) => this.#locked(work),
-      inWorker: (job, path) => this.#inWorker(job, path),
+      inWorker: (job, path) => this.#inWorker(job, path).catch((error: unknown) => announceDamage(path, error)),
     });
   }
 
   get madeAt(): Date | undefined {
     return statSync(this.path, { throwIfNoEntry: false })?.mtime;
+  }
+
+  /** SQLite takes a file that has lost all its bytes for a new brain, which would then replace the backup. */
+  refuseEmptied(): void {
+    const isEmpty = statSync(this.brainPath, { throwIfNoEntry: false })?.size === 0;
+    if (isEmpty && this.madeAt) announceDamage(this.brainPath, damagedDatabaseError());
   }
 
   /** The same database, with writes that keep the backup fresh and erasures that reach it. */
@@ -68,42 +79,51 @@ export class DailyBackup {
     const isDue = (): boolean => Date.now() - (this.madeAt?.getTime() ?? 0) > DAY_MS;
     if (isDue())
       await this.#locked(async () => {
-        if (isDue() && !this.#closed)
-          await this.#inWorker('copy', { from: this.brainPath, to: this.path, draft: this.#draft });
+        if (isDue() && !this.#closed) await this.#onBrain(() => this.#copy(this.brainPath, this.path));
       });
     await this.#eraser.finish();
   }
 
   /** Reads every page of the brain, and throws if any is damaged. */
   verifyBrain(): Promise<void> {
-    return this.#inWorker('verify', this.brainPath);
+    return this.#onBrain(() => this.#inWorker('verify', this.brainPath));
   }
 
-  /** Puts the backup in the brain's place. The file that it replaces is kept, under the name returned. */
+  /** Puts the backup in the brain's place, under any running clients. The file that it replaces is kept as `keptAs`. */
   restore(): Promise<{ madeAt: Date; keptAs?: string }> {
     return this.#locked(async () => {
       const { madeAt, brainPath } = this;
       const fix =
-        `To start anew, move ${brainPath} to another folder, with any files that add -wal or -shm to its name. ` +
-        'Then import an export, if you have one.';
+        'Choose Start anew in Frame Companion, or run `frame-mcp doctor --start-anew`. Then import an export, if you have one.';
       if (!madeAt) throw new AppError('backup.missing', `There is no backup at ${this.path}.`, fix);
-      const ready = `${brainPath}.restored`;
-      refuseIfOpen(brainPath);
-      await this.#inWorker('copy', { from: this.path, to: ready, draft: this.#draft }).catch(
+      const [staged, ready] = [`${brainPath}.staged`, `${brainPath}.restored`];
+      await this.#copy(this.path, staged).catch(
         rethrowDamageAs({
           code: 'backup.damaged',
           message: `The backup at ${this.path} is damaged, so nothing was changed.`,
           fix,
         }),
       );
-      const keptAs = existsSync(brainPath) ? brainPath.replace(/\.db$/, `.replaced-${Date.now()}.db`) : undefined;
-      for (const suffix of DATABASE_SUFFIXES.toReversed()) {
-        if (keptAs && existsSync(brainPath + suffix)) renameSync(brainPath + suffix, keptAs + suffix);
-        else rmSync(brainPath + suffix, { force: true });
+      try {
+        // The backup may be from before an upgrade, and running clients bring a brain up to date only when they start.
+        await (await openSqliteBrain(staged)).close();
+        await this.#copy(staged, ready);
+        return await replaceDatabase(brainPath, () => {
+          const keptAs = setAside(brainPath);
+          renameSync(ready, brainPath);
+          return { madeAt, keptAs };
+        });
+      } finally {
+        for (const path of [staged, ready]) moveDatabase(path);
       }
-      renameSync(ready, brainPath);
-      return { madeAt, keptAs };
     });
+  }
+
+  /** Leaves an empty brain. The backup is set aside with the old one, or the empty brain would replace it within a day. */
+  startAnew(): Promise<string[]> {
+    return this.#locked(() =>
+      replaceDatabase(this.brainPath, () => [this.path, this.brainPath].flatMap((path) => setAside(path) ?? [])),
+    );
   }
 
   async close(): Promise<void> {
@@ -113,6 +133,15 @@ export class DailyBackup {
     // Ending a thread that is inside the SQLite addon aborts the whole process.
     await this.#jobs;
     await this.#worker.release();
+  }
+
+  async #onBrain(job: () => Promise<void>): Promise<void> {
+    this.refuseEmptied();
+    await job().catch((error: unknown) => announceDamage(this.brainPath, error));
+  }
+
+  #copy(from: string, to: string): Promise<void> {
+    return this.#inWorker('copy', { from, to, draft: this.#draft });
   }
 
   #inWorker<Job extends keyof BackupJobs>(job: Job, input: Parameters<BackupJobs[Job]>[0]['input']): Promise<void> {
@@ -130,7 +159,6 @@ export class DailyBackup {
       await this.renewIfDue();
     } catch (error) {
       this.log('backup.failed', { reason: messageOf(error) });
-      if (isDamage(error)) this.damage.review(Date.now());
       await sleep(RETRY_AFTER_FAILURE_MS, undefined, { ref: false });
     }
     this.#timer = undefined;
@@ -143,23 +171,5 @@ export class DailyBackup {
       if (lock) return work().finally(lock.release);
     }
     throw new AppError('database.busy', 'The daily backup is still being written.', 'Try again in a minute.');
-  }
-}
-
-function refuseIfOpen(path: string): void {
-  if (!existsSync(path)) return;
-  const file = openSqliteFile(path);
-  try {
-    file.exec('pragma locking_mode = exclusive; begin exclusive');
-  } catch (error) {
-    // Any other failure is the damage that the restore is for.
-    if (isBusy(error))
-      throw new AppError(
-        'backup.in-use',
-        'The brain is in use.',
-        'Quit Frame Companion and your MCP clients, then run this again.',
-      );
-  } finally {
-    file.close();
   }
 }

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
-import { isDamage } from '../../base/errors.ts';
+import { clearDamage, damagedAt } from '../../base/sqlite-repair.ts';
 
-/** Whether a database is damaged. A failed call is only a hint, since it may have met another file, or a server's. */
+/** Whether a database is damaged. Any process may announce that; this ends it when the file proves sound. */
 export class DamageWatch {
-  found = false;
   #verifiedAt = 0;
 
   constructor(
@@ -11,20 +10,16 @@ export class DamageWatch {
     private readonly verify: () => Promise<void>,
   ) {}
 
-  /** Settles `found` in the background, unless the file has been read since `failedAt`. */
-  review(failedAt = 0): void {
-    const file = statSync(this.path, { throwIfNoEntry: false });
-    this.found &&= file !== undefined;
-    // Known damage ends only when the file changes.
-    if (!file || (this.found ? file.ctimeMs : failedAt) <= this.#verifiedAt) return;
-    this.#verifiedAt = Date.now();
-    this.verify().then(
-      () => {
-        this.found = false;
-      },
-      (error: unknown) => {
-        this.found ||= isDamage(error);
-      },
-    );
+  /** Never waits. A damaged file is read again in the background when it changes, since someone may have mended it. */
+  isFound(): boolean {
+    const since = damagedAt(this.path);
+    if (since === undefined) return false;
+    if (Math.max(since, statSync(this.path).ctimeMs) > this.#verifiedAt) {
+      this.#verifiedAt = Date.now();
+      this.verify()
+        .then(() => clearDamage(this.path))
+        .catch(() => {});
+    }
+    return true;
   }
 }

@@ -8,6 +8,7 @@
 import { existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { expectedError, isDamage, messageOf } from '../../base/errors.ts';
 import type { Log } from '../../base/log.ts';
+import { moveDatabase } from '../../base/sqlite-repair.ts';
 import type { BrainDatabase, Db, Erasure } from './database.ts';
 import { openSqliteBrain } from './sqlite.ts';
 
@@ -121,6 +122,6 @@ export class Eraser {
   /** The text must go. The next write makes a new backup. */
   #dropBackup(error: unknown): void {
     this.parts.log('backup.dropped', { reason: messageOf(error) });
-    for (const suffix of ['', '-wal', '-shm']) rmSync(this.parts.backupPath + suffix, { force: true });
+    moveDatabase(this.parts.backupPath);
   }
 }

@@ -12,13 +12,19 @@ const PRAGMAS = `pragma synchronous = full; pragma secure_delete = on; pragma fo
   pragma cache_size = -24000; pragma temp_store = memory; pragma wal_autocheckpoint = 4000`;
 
 export async function openSqliteBrain(path: string): Promise<BrainDatabase> {
-  const db = await openSqlite<BrainTables>(path, { migrations: sqliteMigrations, pragmas: PRAGMAS });
+  const vectors = sqliteVectors();
+  const db = await openSqlite<BrainTables>(path, {
+    migrations: sqliteMigrations,
+    pragmas: PRAGMAS,
+    // A restored brain gives the ids of lost passages to new ones.
+    onReplaced: () => Object.assign(vectors, sqliteVectors()),
+  });
   return rekeyed({
     backend: 'sqlite',
     path,
     db,
     keywords: sqliteKeywords,
-    vectors: sqliteVectors(),
+    vectors,
     write: (_company, work) => db.transaction().execute(work),
     // This only deletes. The `Eraser` that calls it wipes the files, and knows when that is done.
     async erase(_company, work) {

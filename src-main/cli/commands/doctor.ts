@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Check } from '../../base/tool.ts';
 import type { Host, Origin } from '../../host/host.ts';
 import { connectToApp } from '../../launcher/app-connection.ts';
 import { EXIT_FINDINGS, type Runtime, withHost } from '../runtime.ts';
+
+type Options = { restore?: boolean; startAnew?: boolean };
 
 async function appCheck({ environment }: Runtime): Promise<Check> {
   const app = await connectToApp(environment);
@@ -26,13 +28,16 @@ async function allChecks(runtime: Runtime, host: Host, origin: Origin): Promise<
   return [...(await runChecks(host, origin)), ...pages, await appCheck(runtime), ...clients];
 }
 
-async function restore(host: Host): Promise<void> {
-  const { madeAt, keptAs } = await (await host.surface('brain')).backup.restore();
-  console.log(`The brain is back to its backup of ${madeAt.toISOString()}.`);
-  if (keptAs)
-    console.log(
-      `The file that it replaced is kept as ${keptAs}. Forgetting does not reach that file, so delete it when you can.`,
-    );
+async function repair(host: Host, { restore, startAnew }: Options): Promise<void> {
+  if (!restore && !startAnew) return;
+  const { backup } = await host.surface('brain');
+  const restored = restore ? await backup.restore() : undefined;
+  const kept = restored ? [restored.keptAs ?? []].flat() : await backup.startAnew();
+  console.log(
+    restored ? `The brain is back to its backup of ${restored.madeAt.toISOString()}.` : 'The brain is empty.',
+  );
+  for (const path of kept)
+    console.log(`Kept as ${path}. Forgetting does not reach that file, so delete it when you can.`);
 }
 
 export function addDoctorCommand(program: Command, runtime: Runtime): void {
@@ -40,9 +45,10 @@ export function addDoctorCommand(program: Command, runtime: Runtime): void {
     .command('doctor')
     .description('check that everything works, and say how to fix what does not')
     .option('--restore', 'first put the daily backup in place of the local brain')
-    .action(async (options: { restore?: boolean }) => {
+    .addOption(new Option('--start-anew', 'first set the local brain and its backup aside').conflicts('restore'))
+    .action(async (options: Options) => {
       const checks = await withHost(runtime, async (host, origin) => {
-        if (options.restore) await restore(host);
+        await repair(host, options);
         return allChecks(runtime, host, origin);
       });
       for (const { name, status, detail, fix } of checks) {

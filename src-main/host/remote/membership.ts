@@ -28,6 +28,9 @@ export type RemoteStatus = {
 
 type Credential = Pick<RemoteStatus, 'method' | 'kept_in' | 'account'> & { id?: string };
 
+/** `access.scope` refuses one call. Any other refusal, such as a block or a database that is down, holds for them all. */
+const LASTING = /^(auth\.|bridge\.|database\.|access\.(?!scope))/;
+
 const isUnauthorized = (error: unknown): error is RemoteError => error instanceof RemoteError && error.status === 401;
 
 /** True if only a new sign-in or key will help. */
@@ -84,7 +87,7 @@ export class Membership {
       return value;
     } catch (error) {
       // A tool's own failure, or a refusal of one call, says nothing bad of the connection.
-      const lasts = error instanceof AppError && (isUnauthorized(error) || /^(auth|bridge)\./.test(error.code));
+      const lasts = error instanceof AppError && (isUnauthorized(error) || LASTING.test(error.code));
       this.#problem = lasts ? { error, credentialId: credential.id } : undefined;
       throw error;
     }

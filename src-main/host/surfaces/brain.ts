@@ -25,7 +25,10 @@ export const localBrainPath = (home: string): string => join(home, 'brain.db');
 export function createSurface(parts: HostParts): BrainSurface {
   const remote = createRemoteBrains(parts);
   const backup = new DailyBackup(localBrainPath(parts.home), parts.log);
-  const database = lazy(async () => backup.watch(await openSqliteBrain(localBrainPath(parts.home))));
+  const database = lazy(async () => {
+    backup.refuseEmptied();
+    return backup.watch(await openSqliteBrain(backup.brainPath));
+  });
   const models = new Models(parts);
   const local = async ({ settings }: Caller): Promise<Brain> =>
     new Brain({ database: await database(), company: 'local', model: models.chosenBy(settings), fetch: parts.fetch });
@@ -37,8 +40,7 @@ export function createSurface(parts: HostParts): BrainSurface {
       : 'none yet; the app or a client makes one ten seconds after a write';
 
   async function localChecks(caller: Caller): Promise<Check[]> {
-    backup.damage.review();
-    if (backup.damage.found) throw damagedDatabaseError();
+    if (backup.damage.isFound()) throw damagedDatabaseError();
     const { memory_count, path, ...status } = await health(await local(caller), ALL_DOMAINS);
     const memories = memory_count === 1 ? '1 memory' : `${memory_count.toLocaleString('en')} memories`;
     return [

@@ -5,16 +5,20 @@ import { estimateTokens } from '../../base/budget.ts';
 import { enabledSurfaces, SURFACE_NAMES } from '../../base/settings.ts';
 import type { Check } from '../../base/tool.ts';
 import { displayName } from '../../clients/known-clients.ts';
+import type { CallLog } from '../../host/call-log.ts';
 import { catalog } from '../../host/catalog.ts';
 import { runChecks } from '../../host/checks.ts';
 import { clientChecks } from '../../host/clients.ts';
 import type { Host } from '../../host/host.ts';
+import type { CallRecord } from '../../host/run-tool.ts';
 import type { Panel } from '../api.ts';
+import { bucketsOf } from '../call-chart.ts';
 import { json } from '../validate.ts';
 import { WINDOW_CLIENT, windowCaller } from '../window-tools.ts';
 
 const WEEK_MS = 7 * 86_400_000;
-const LISTED_CALLS = 500;
+const WATCHED_CALLS = 500;
+const CALLS_PER_PAGE = 200;
 const REPORTED_CALLS = 30;
 
 /** A report goes to other people, so it names no user folder, e-mail address or part of a URL that can hold a secret. */
@@ -24,20 +28,51 @@ const withoutPrivateParts = (text: string): string =>
     .replace(/(https?:\/\/)(?:[^\s/]*@)?([^\s?#]*)\S*/g, '$1$2')
     .replace(/[\w.+-]+@(?=[\w-]+\.[a-z])/gi, '…@');
 
+const callSearch = z.object({
+  text: z.string().trim().max(200),
+  failed: z.boolean(),
+  cursor: z.string().optional(),
+});
+
+const named = <Call extends CallRecord>(call: Call) => ({
+  ...call,
+  client: displayName(call.client),
+  inWindow: call.client === WINDOW_CLIENT,
+});
+
+/** The latest calls, by which pages follow what clients do. It is no count of anything. */
 export async function recentCalls(host: Host) {
-  const calls = await (await host.activity.calls()).recent(LISTED_CALLS);
-  return calls.map((call) => ({ ...call, client: displayName(call.client), inWindow: call.client === WINDOW_CLIENT }));
+  return (await (await host.activity.calls()).recent(WATCHED_CALLS)).map(named);
+}
+
+async function searchCalls(log: CallLog, { text, failed, cursor }: z.output<typeof callSearch>) {
+  const isMeant = (client: string): boolean => displayName(client).toLowerCase().includes(text.toLowerCase());
+  const filter = { text, failed, orClients: text ? (await log.clients()).filter(isMeant) : [] };
+  const [at, seq] = cursor?.split(' ') ?? [];
+  const found = await log.recent(CALLS_PER_PAGE + 1, { ...filter, before: at ? { at, seq: Number(seq) } : undefined });
+  const last = found.length > CALLS_PER_PAGE ? found[CALLS_PER_PAGE - 1] : undefined;
+  return {
+    calls: found.slice(0, CALLS_PER_PAGE).map(named),
+    total: cursor ? undefined : await log.count(filter),
+    next_cursor: last && `${last.at} ${last.seq}`,
+  };
 }
 
 export function diagnosticsRoutes({ host, clients }: Panel) {
   const origin = host.origin(WINDOW_CLIENT);
   const checks = async (): Promise<Check[]> =>
     (await Promise.all([runChecks(host, origin), clientChecks(clients)])).flat();
+  // A call log that cannot be read is a problem of its own, and must not hide the tools or the report.
+  const fromCallLog = <Row>(read: (log: CallLog) => Promise<Row[]>): Promise<Row[]> =>
+    host.activity
+      .calls()
+      .then(read)
+      .catch(() => []);
 
   return new Hono()
     .get('/checks', async (c) => c.json(await checks()))
     .get('/tools', async (c) => {
-      const stats = await (await host.activity.calls()).stats(new Date(Date.now() - WEEK_MS));
+      const stats = await fromCallLog((log) => log.stats(new Date(Date.now() - WEEK_MS)));
       const enabled = enabledSurfaces(windowCaller(host).settings);
       const surfaces = SURFACE_NAMES.map((name) => ({
         name,
@@ -57,6 +92,10 @@ export function diagnosticsRoutes({ host, clients }: Panel) {
       return c.json({});
     })
     .get('/calls', async (c) => c.json(await recentCalls(host)))
+    .post('/call-search', json(callSearch), async (c) =>
+      c.json(await searchCalls(await host.activity.calls(), c.req.valid('json'))),
+    )
+    .get('/call-chart', async (c) => c.json(bucketsOf(await (await host.activity.calls()).byMinute(), Date.now())))
     .post('/try', json(z.object({ tool: z.string(), input: z.record(z.string(), z.unknown()) })), async (c) => {
       const { tool, input } = c.req.valid('json');
       const start = performance.now();
@@ -64,12 +103,13 @@ export function diagnosticsRoutes({ host, clients }: Panel) {
       return c.json({ content, failed: isError === true, ms: performance.now() - start });
     })
     .get('/report', async (c) => {
-      const calls = await (await host.activity.calls()).recent(REPORTED_CALLS);
+      const calls = await fromCallLog((log) => log.recent(REPORTED_CALLS));
       const lines = [
         `Frame Companion on ${process.platform} ${release()} ${process.arch}, Electron ${process.versions.electron ?? 'not in use'}`,
         '',
         ...(await checks()).map(({ status, name, detail }) => `${status.padEnd(4)}  ${name}: ${detail}`),
         '',
+        `The latest calls, ${REPORTED_CALLS} at most:`,
         ...calls.map(
           ({ at, tool, client, ms, outcome }) => `${at}  ${tool}  ${client}  ${ms.toFixed(1)} ms  ${outcome}`,
         ),

@@ -1,4 +1,6 @@
-export const BUCKETS = 60;
+import type { Tally } from '../host/call-log.ts';
+
+const BUCKETS = 60;
 
 const MINUTE_MS = 60_000;
 const SPANS = [
@@ -11,8 +13,8 @@ const LONGEST = { ms: 30 * 24 * 60 * MINUTE_MS, start: 'A month ago' };
 type Bucket = { at: number; calls: number; errors: number };
 
 /** Counts calls over the shortest span that holds them all, oldest bucket first. */
-export function bucketsOf(calls: { at: string; outcome: string }[], now: number): { start: string; buckets: Bucket[] } {
-  const oldest = Math.min(now, ...calls.map(({ at }) => Date.parse(at)));
+export function bucketsOf(tallies: Tally[], now: number): { start: string; buckets: Bucket[] } {
+  const oldest = tallies.reduce((earliest, { at }) => Math.min(earliest, Date.parse(at)), now);
   const { ms, start } = SPANS.find((span) => now - oldest < span.ms) ?? LONGEST;
   const width = ms / BUCKETS;
   const buckets = Array.from({ length: BUCKETS }, (_, index) => ({
@@ -20,11 +22,11 @@ export function bucketsOf(calls: { at: string; outcome: string }[], now: number)
     calls: 0,
     errors: 0,
   }));
-  for (const { at, outcome } of calls) {
+  for (const { at, calls, errors } of tallies) {
     const bucket = buckets[BUCKETS - 1 - Math.floor(Math.max(0, now - Date.parse(at)) / width)];
     if (!bucket) continue;
-    bucket.calls++;
-    if (outcome !== 'ok') bucket.errors++;
+    bucket.calls += calls;
+    bucket.errors += errors;
   }
   return { start, buckets };
 }
