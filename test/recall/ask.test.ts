@@ -83,7 +83,7 @@ test.for([
 test('an answer about something else names the words that it lacks', async ({ call }) => {
   await rememberNotes(call);
   await call('brain_remember', { content: 'The staging database is wiped on Sundays.' });
-  expect((await ask(call, 'What does the Basic plan cost?')).answer).toMatch(/do not mention "Basic"\.$/);
+  expect((await ask(call, 'What does the Basic plan cost?')).answer).toMatch(/do not mention "Basic"\./);
   expect((await ask(call, 'when is the production database wiped')).unmentioned).toEqual(['production']);
   expect(await ask(call, 'What did the Pro plan cost in March?')).not.toHaveProperty('unmentioned');
 });

@@ -67,4 +67,4 @@ export const unmentionedLine = (words: string[]): string =>
   `These quotes do not mention ${listed(
     words.map((word) => `"${word}"`),
     'disjunction',
-  )}.`;
+  )}. Check that they are about what was asked.`;
