@@ -214,3 +214,26 @@ test('an edited export cannot put a fact in the domain *', async ({ host }) => {
 test('a Word file is refused as a format, not as a table', async ({ host }) => {
   await expect(importText(host, 'Plan.DOCX', 'PK\x03\x04')).rejects.toMatchObject({ code: 'import.unsupported' });
 });
+
+localTest('an export replaces a file only when asked, and never the brain', async ({ call, folder, home }) => {
+  await call('brain_remember', { content: 'a' });
+  const run = (...args: string[]) => runCommand(['export', ...args], { env: { FRAME_HOME: home }, cwd: folder });
+  const earlier = '{"format":"frame-brain","version":1}\n';
+  writeFileSync(join(folder, 'out.jsonl'), earlier);
+  expect((await run('out.jsonl')).stderr).toContain('--overwrite');
+  expect(readFileSync(join(folder, 'out.jsonl'), 'utf8')).toBe(earlier);
+  expect((await run('out.jsonl', '--overwrite')).stdout).toContain('Exported 1 memory');
+  expect((await run(join(home, 'brain.db'), '--overwrite')).stderr).toContain('own databases');
+});
+
+test('an import counts what the export counted, each doc once', async ({ host, call, connect, folder }) => {
+  await fillWithEveryKind(call);
+  const { path, ...counts } = await exportBrain(await localBrain(host), join(folder, 'a.jsonl'));
+  const other = await connect({ FRAME_HOME: join(folder, 'other') });
+  await other.call('brain_doc_write', { path: 'eng.oncall', content: 'First rota' });
+  expect(await importText(other.host, 'in.jsonl', readFileSync(path))).toMatchObject({ added: counts, existing: 0 });
+  const all = Object.values(counts).reduce((sum, count) => sum + count);
+  expect((await importText(other.host, 'in.jsonl', readFileSync(path))).existing).toBe(all);
+  const triples = [{ subject: 's', predicate: 'p', object: 'o' }];
+  expect((await importRows(host, [{ content: 'A row', triples }])).added).toMatchObject({ memories: 1, facts: 1 });
+});

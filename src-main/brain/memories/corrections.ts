@@ -3,8 +3,8 @@ import { textWithinBudget } from '../../base/budget.ts';
 import { AppError } from '../../base/errors.ts';
 import { correctedAt } from '../graph/holding.ts';
 import { inBatches, type Store } from '../store/store.ts';
-import { insertLink, laterVersions, refreshSuperseded, supersedesAlready } from './links.ts';
-import { shortColumns } from './memory.ts';
+import { addLink, insertLink, type Link, laterVersions, refreshSuperseded, supersedesAlready } from './links.ts';
+import { findMemory, shortColumns } from './memory.ts';
 
 const QUOTED_CONTENT_BUDGET = 500;
 
@@ -50,10 +50,10 @@ export async function isSuperseded(store: Store, seq: number): Promise<boolean> 
   return row?.superseded === 1;
 }
 
-/** Whoever corrects a note that has been corrected since they read it would make two values current. */
-export async function refuseIfCorrected(store: Store, newer: number, older: number): Promise<void> {
-  if (newer === older || (await supersedesAlready(store, newer, older))) return;
-  const current = await store
+/** The current version of `older`, unless `newer` is already among its versions. */
+async function rivalCorrection(store: Store, newer: number, older: number) {
+  if (newer === older || (await supersedesAlready(store, newer, older))) return undefined;
+  return store
     .select('memories')
     .select(shortColumns(QUOTED_CONTENT_BUDGET))
     .where('seq', 'in', laterVersions(older))
@@ -61,6 +61,22 @@ export async function refuseIfCorrected(store: Store, newer: number, older: numb
     .orderBy('seq', 'desc')
     .limit(1)
     .executeTakeFirst();
+}
+
+/** One note may be split in two by links, so a second one is allowed, and its maker is told of the first. */
+export async function linkMemories(
+  store: Store,
+  link: Link,
+): Promise<{ created: boolean; also_current?: string; note?: string }> {
+  const [from, to] = [await findMemory(store, link.from_id), await findMemory(store, link.to_id)];
+  const rival = link.relation === 'supersedes' && (await rivalCorrection(store, from.seq, to.seq));
+  const note = 'Another memory had superseded it already. If they disagree, supersede that one too.';
+  return { created: await addLink(store, link), ...(rival && { also_current: rival.id, note }) };
+}
+
+/** Whoever corrects a note that has been corrected since they read it would make two values current. */
+export async function refuseIfCorrected(store: Store, newer: number, older: number): Promise<void> {
+  const current = await rivalCorrection(store, newer, older);
   if (!current) return;
   const { id, content, created_by, client, created_at } = current;
   throw new AppError(

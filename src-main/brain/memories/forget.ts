@@ -93,7 +93,7 @@ function noteOn({ sources }: Plan, earlier: Version[], erasure: Erasure): string
     earlier.some(({ superseded }) => !superseded)
       ? 'An earlier version is current again.'
       : earlier.length > 0 &&
-        'Earlier versions are still stored, superseded; brain_traverse reaches them all. Forget their ids to erase them, or remember one again to restore it.',
+        'Earlier versions are still stored, superseded, and brain_list shows them. Forget their ids to erase them, or remember one again to restore it.',
     sources > 0 && `The text of ${counted(sources, 'memory', 'memories')} that stated the fact is still stored.`,
     erasure === 'pending' && 'It has left all results. Wiping it from the files finishes by itself.',
   ]

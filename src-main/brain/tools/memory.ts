@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { memoryFields, memoryId, optionalDate, optionalLabel, tags, tier } from '../fields.ts';
+import { linkMemories } from '../memories/corrections.ts';
 import { forget } from '../memories/forget.ts';
-import { addLink } from '../memories/links.ts';
 import { listMemories, readMemory, wakeUp } from '../memories/list.ts';
 import { pin } from '../memories/remember.ts';
 import { rememberAndCompare } from '../memories/similar.ts';
@@ -75,7 +75,7 @@ export const memoryTools = [
     async run({ domain: _, ...link }, { brain, member }) {
       return {
         ...link,
-        created: await brain.store.write((store) => addLink(store, { ...link, created_by: member?.account })),
+        ...(await brain.store.write((store) => linkMemories(store, { ...link, created_by: member?.account }))),
       };
     },
   }),

@@ -51,6 +51,10 @@ function typed(field: string, value: unknown): unknown {
   return field === 'triples' || field === 'metadata' ? json(field, text) : text;
 }
 
+function noteIgnored(column: string, { ignoredColumns }: ImportContext): void {
+  ignoredColumns.add(ignoredColumns.size < MAX_REPORTED_COLUMNS || ignoredColumns.has(column) ? column : 'and more');
+}
+
 /** A row of `brain_remember`'s arguments, or of another brain's table. */
 export function memoryRow(cells: [column: string, value: unknown][], context: ImportContext): Step[] {
   const fields: Record<string, unknown> = {};
@@ -58,8 +62,7 @@ export function memoryRow(cells: [column: string, value: unknown][], context: Im
     const field = fieldOf(column, context);
     if (field && field in fields) throw badRow(`Two columns hold "${field}". Rename or remove one.`);
     if (field) fields[field] = typed(field, value);
-    else if (column && context.ignoredColumns.size < MAX_REPORTED_COLUMNS)
-      context.ignoredColumns.add(column.slice(0, 100));
+    else if (column) noteIgnored(column.slice(0, 100), context);
   }
   if (fields.content === undefined) {
     throw badRow(
