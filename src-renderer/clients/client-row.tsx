@@ -18,7 +18,8 @@ const ICONS: Record<string, LucideIcon> = {
 
 export const isConnected = ({ configured, extension }: Client): boolean => configured || extension;
 
-export const isPresent = (client: Client): boolean => client.detected || isConnected(client);
+export const isPresent = (client: Client): boolean =>
+  client.detected || isConnected(client) || client.lastSeen !== undefined;
 
 function Sighting({ client }: { client: Client }): ReactNode {
   if (client.lastSeen) {

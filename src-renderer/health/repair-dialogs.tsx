@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { api, type Reply, type Sent, useAction, useRead } from '../kit/api.ts';
-import { Segments } from '../kit/controls.tsx';
+import { api, bodyOf, type Reply, type Sent, useAction, useRead } from '../kit/api.ts';
+import { CopyButton, Segments } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { count, memoryCount, moment, plural } from '../kit/format.ts';
 import { Facts } from '../kit/layout.tsx';
@@ -97,10 +97,17 @@ function Loss({ lost }: Pick<Comparison, 'lost'>): ReactNode {
       <p>They were stored or changed since then. Later pins, links and moves are undone too.</p>
       <ul className="lost">
         {[...new Set(lost.newest)].map((name) => (
-          <li key={name}>{name}</li>
+          <li key={name}>
+            <div className="one-line">{name}</div>
+          </li>
         ))}
       </ul>
-      {total > lost.newest.length && <p>And {count(total - lost.newest.length)} more.</p>}
+      <div className="inline">
+        <p className="grow">{total > lost.newest.length && `And ${count(total - lost.newest.length)} more.`}</p>
+        <CopyButton text={async () => (await bodyOf(api.repair['brain-loss'].$get())).text}>
+          Copy the whole list
+        </CopyButton>
+      </div>
     </Notice>
   );
 }

@@ -233,3 +233,30 @@ test('a migration keeps a copy until it is verified, and a failed one changes no
   await db.destroy();
   expect(existsSync(`${path}.before-migration`)).toBe(false);
 });
+
+test('after a restore, a new passage is not searched by the vector of a lost one', async ({ call, host }) => {
+  const surface = await host.surface('brain');
+  const { database } = (await surface.local(host.caller(host.origin('test')))).store;
+  const query = { company: 'local', model: 'test', vector: new Float32Array(32).fill(1, 0, 1) };
+  async function similarityOfNew(content: string, axis: number) {
+    await call('brain_remember', { content });
+    const { id, space, lane } = await database.db
+      .selectFrom('chunks')
+      .selectAll()
+      .orderBy('id', 'desc')
+      .executeTakeFirst();
+    const vector = new Float32Array(32).fill(1, axis, axis + 1);
+    await database.vectors.add(database.db, 'local', 'test', [{ chunk: id, space, vector }]);
+    await database.db
+      .replaceInto('index_progress')
+      .values({ company: 'local', model: 'test', lane, chunk: id })
+      .execute();
+    return (await database.vectors.similarities(database.db, query, [id]))[0];
+  }
+  await call('brain_remember', { content: 'first' });
+  await surface.backup.renewIfDue();
+  const lost = await similarityOfNew('lost', 0);
+  await surface.backup.restore();
+  expect(lost.similarity).toBeCloseTo(1);
+  expect(await similarityOfNew('new', 1)).toEqual({ id: lost.id, similarity: 0 });
+});

@@ -61,6 +61,9 @@ describeWindow('repairs in the window', () => {
     await see(dialog(page), 'You would lose 1 memory, 1 doc and 0 facts');
     expect(await dialog(page).getByRole('listitem').allInnerTexts()).toEqual(['Payouts run at nine.', 'Spring plans']);
     await expectAccessible(page);
+    await press(dialog(page), 'Copy the whole list');
+    await see(dialog(page), 'Copied');
+    expect(await page.evaluate('navigator.clipboard.readText()')).toBe('Payouts run at nine.\n\nSpring plans');
     await press(dialog(page), 'Restore');
     await see(page, 'Restored.');
     await gone(page, DAMAGED);

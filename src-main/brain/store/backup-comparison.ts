@@ -2,9 +2,6 @@ import { existsSync, statSync } from 'node:fs';
 import { isDamage } from '../../base/errors.ts';
 import { SqliteConnection } from '../../base/sqlite-connection.ts';
 
-const NAMED = 20;
-const NAME_CHARACTERS = 120;
-
 export type Counts = { memories: number; docs: number; facts: number };
 
 /** `newest` names the latest of the memories, docs and facts that are counted. */
@@ -29,13 +26,11 @@ function readFrom<Value>(path: string, read: (connection: SqliteConnection) => V
   }
 }
 
-function lossAfter(brain: SqliteConnection, ends: Ends): Loss {
+function lossAfter(brain: SqliteConnection, ends: Ends, named: number): Loss {
   const newest: string[] = [];
   const countOf = (rows: string, name: string, end: number | string): number => {
-    const named = brain.prepare(
-      `select substr(${name}, 1, ${NAME_CHARACTERS}) as name from ${rows} order by seq desc limit ${NAMED}`,
-    );
-    newest.push(...named.all(end).map((row) => String(row.name)));
+    const names = brain.prepare(`select ${name} as name from ${rows} order by seq desc limit ?`).all(end, named);
+    for (const row of names) newest.push(String(row.name));
     return Number(brain.prepare(`select count(*) as count from ${rows}`).get(end)?.count);
   };
   // Tables alone are read, so that a damaged index hides nothing.
@@ -43,12 +38,12 @@ function lossAfter(brain: SqliteConnection, ends: Ends): Loss {
     memories: countOf('memories not indexed where seq > ?', 'content', ends.memory),
     docs: countOf('docs not indexed where updated_at > ?', 'coalesce(title, path)', ends.doc),
     facts: countOf('facts not indexed where seq > ?', "subject || ' ' || predicate || ' ' || object", ends.fact),
-    newest: newest.slice(0, NAMED),
+    newest: newest.slice(0, named),
   };
 }
 
-/** What going back to the backup would keep, and what it would lose. */
-export function compareWithBackup(brainPath: string, backupPath: string): Comparison {
+/** What going back to the backup would keep, and what it would lose, of which at most `named` are named. */
+export function compareWithBackup(brainPath: string, backupPath: string, named: number): Comparison {
   const found = readFrom(backupPath, (backup) =>
     backup
       .prepare(`select (select count(*) from memories) as memories, (select count(*) from docs) as docs,
@@ -58,5 +53,5 @@ export function compareWithBackup(brainPath: string, backupPath: string): Compar
   ) as (Counts & Ends) | undefined;
   if (!found) return {};
   const { memories, docs, facts } = found;
-  return { holds: { memories, docs, facts }, lost: readFrom(brainPath, (brain) => lossAfter(brain, found)) };
+  return { holds: { memories, docs, facts }, lost: readFrom(brainPath, (brain) => lossAfter(brain, found, named)) };
 }

@@ -10,6 +10,8 @@ import type { Panel } from '../api.ts';
 import type { Repairable } from '../problems/problem.ts';
 import { json } from '../validate.ts';
 
+const NAMED_LOSSES = 5;
+
 const way = z.object({ way: z.enum(['restore', 'anew']) });
 
 export function repairRoutes({ host, status }: Panel) {
@@ -25,7 +27,13 @@ export function repairRoutes({ host, status }: Panel) {
   return new Hono()
     .get('/brain', async (c) => {
       const { brainPath, path, madeAt } = await dailyBackup();
-      return c.json({ madeAt, ...compareWithBackup(brainPath, path) });
+      return c.json({ madeAt, ...compareWithBackup(brainPath, path, NAMED_LOSSES) });
+    })
+    .get('/brain-loss', async (c) => {
+      const { brainPath, path } = await dailyBackup();
+      return c.json({
+        text: compareWithBackup(brainPath, path, Number.MAX_SAFE_INTEGER).lost?.newest.join('\n\n') ?? '',
+      });
     })
     .post('/brain', json(way), async (c) => {
       await requireDamaged('brain');
