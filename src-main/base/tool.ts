@@ -32,7 +32,7 @@ export type Tool<Needs = unknown, Input extends z.ZodObject = z.ZodObject, Resul
   exactArguments?: boolean;
   output?: z.ZodType;
   run(input: z.output<Input>, context: Call & Needs): Result | Promise<Result>;
-  /** Ids of the memories that a result shows, for the call log. */
+  /** What a result shows, for the call log: the ids of memories, and the refs of brain/tools/shown.ts. */
   memoriesShown?(result: Result): string[];
 };
 

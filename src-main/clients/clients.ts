@@ -2,7 +2,7 @@ import { diffLines } from 'diff';
 import { settingValue } from '../base/environment.ts';
 import { AppError, type ErrorReport, expectedError } from '../base/errors.ts';
 import { type ConfigFile, type Edits, editedText, namesUs, readConfig, saveConfig, stampOf } from './config-file.ts';
-import { type Decision, decideConnect, ENTRY_NAME, entryFor, ourNames } from './connect-edits.ts';
+import { type Decision, decideConnect, decideFollowApp, ENTRY_NAME, entryFor, ourNames } from './connect-edits.ts';
 import { ConnectionRecord } from './connection-record.ts';
 import { type Installation, masked, refuseTemporary } from './entry.ts';
 import { hasExtension } from './extension.ts';
@@ -13,7 +13,8 @@ import { type ClientStatus, statusOf } from './status.ts';
 
 const MAX_ATTEMPTS = 10;
 
-export type Action = 'connect' | 'disconnect';
+/** `follow-app` takes a server of their own out of our entries, so that the app's settings choose the brain. */
+export type Action = 'connect' | 'disconnect' | 'follow-app';
 type ChangeOptions = { replacePredecessors?: boolean };
 
 /** `diff` shows only the entries that change, with secrets hidden; each line starts with `+`, `-` or a space. */
@@ -68,7 +69,7 @@ export class Clients {
   async apply(id: string, action: Action, options: ChangeOptions = {}): Promise<Plan> {
     const client = findClient(id);
     const done = await this.#change(client, action, options, true);
-    this.#recordOf(client).isWanted = action === 'connect' && !this.#hasExtension(client, done.file);
+    this.#recordOf(client).isWanted = action !== 'disconnect' && !this.#hasExtension(client, done.file);
     this.#recordOf(client).dismissed = undefined;
     return done;
   }
@@ -134,6 +135,7 @@ export class Clients {
       const [entry] = names.map((name) => config.servers[name]);
       return { config, edits: new Map(names.map((name) => [name, undefined])), entry, notes: [], predecessors: [] };
     }
+    if (action === 'follow-app') return { config, ...decideFollowApp(config.servers) };
     const decision = await decideConnect(config.servers, {
       installation: this.installation,
       folderIsChosen: settingValue(this.machine.variables.FRAME_HOME) !== undefined,

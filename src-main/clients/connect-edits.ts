@@ -128,3 +128,14 @@ export async function decideConnect(servers: Table, request: ConnectRequest): Pr
   for (const [edited, wanted] of edits) if (sameValue(wanted, servers[edited])) edits.delete(edited);
   return { edits, entry, notes, predecessors };
 }
+
+export function decideFollowApp(servers: Table): Decision {
+  const names = ourNames(servers);
+  const edits: Edits = new Map();
+  for (const name of names) {
+    const { BRAIN_URL, BRAIN_API_KEY: _, ...env } = variablesOf(servers[name]);
+    if (BRAIN_URL) edits.set(name, { ...(servers[name] as Table), env });
+  }
+  const [entry] = names.map((name) => edits.get(name) ?? servers[name]);
+  return { edits, entry, notes: [], predecessors: [] };
+}

@@ -22,8 +22,8 @@ export type ClientStatus = {
   /** Our Desktop Extension is installed and switched on. */
   extension: boolean;
   predecessors: Predecessor[];
-  /** Our entry's own settings, secrets included. */
-  env: Variables;
+  /** The own settings of each entry of ours, secrets included. */
+  envs: Variables[];
   /** `repair` is the action that solves it, if one does. */
   problem?: ErrorReport & { repair?: 'connect' | 'disconnect' };
   /** The problem keeps a client from tools that it was meant to have, and the user has not dismissed it. */
@@ -77,13 +77,14 @@ export function statusOf(
   installation: Installation,
 ): Omit<ClientStatus, 'id' | 'detected' | 'file' | 'needsAttention'> {
   const { name, servers, extension } = findings;
-  const [entry] = ourNames(servers).map((ours) => servers[ours]);
+  const entries = ourNames(servers).map((ours) => servers[ours]);
+  const [entry] = entries;
   return {
     name,
     configured: entry !== undefined,
     extension,
     predecessors: findPredecessors(servers),
-    env: variablesOf(entry),
+    envs: entries.map(variablesOf),
     problem: problemOf(findings, entry, installation),
   };
 }

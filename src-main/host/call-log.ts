@@ -19,8 +19,16 @@ export type CallFilter = {
   text?: string;
   orClients?: string[];
   failed?: boolean;
+  /** Only calls of these tools, and only those that succeeded. */
+  answeredBy?: string[];
   before?: { at: string; seq: number };
 };
+
+/** A cursor is the time and `seq` of the last call shown, with a space between. */
+export function placeOf(cursor = ''): CallFilter['before'] {
+  const [at, seq] = cursor.split(' ');
+  return at ? { at, seq: Number(seq) } : undefined;
+}
 
 export type Tally = { at: string; calls: number; errors: number };
 
@@ -125,9 +133,10 @@ export class CallLog {
     }));
   }
 
-  #matching({ text, orClients = [], failed, before }: CallFilter) {
+  #matching({ text, orClients = [], failed, answeredBy, before }: CallFilter) {
     let calls = this.#calls();
     if (failed) calls = calls.where('outcome', '<>', 'ok');
+    if (answeredBy) calls = calls.where('outcome', '=', 'ok').where('tool', 'in', answeredBy);
     if (before) calls = calls.where(sql<boolean>`(at, seq) < (${before.at}, ${before.seq})`);
     if (!text) return calls;
     const pattern = `%${text.replace(/[!%_]/g, '!$&')}%`;

@@ -12,6 +12,7 @@ import { diagnosticsRoutes } from './routes/diagnostics.ts';
 import { jobRoutes } from './routes/jobs.ts';
 import { memoryRoutes } from './routes/memory.ts';
 import { personaRoutes } from './routes/personas.ts';
+import { recalledRoutes } from './routes/recalled.ts';
 import { repairRoutes } from './routes/repair.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import { teamRoutes } from './routes/team.ts';
@@ -46,6 +47,7 @@ export const panelApi = (panel: Panel) =>
     .route('/diagnostics', diagnosticsRoutes(panel))
     .route('/repair', repairRoutes(panel))
     .route('/memory', memoryRoutes(panel))
+    .route('/recalled', recalledRoutes(panel))
     .route('/transfer', transferRoutes(panel))
     .route('/brand', brandRoutes(panel))
     .route('/personas', personaRoutes(panel))

@@ -24,6 +24,8 @@ export type BrainStatus = {
   /** The one that the settings choose. */
   isDefault: boolean;
   clients: string[];
+  /** Those of them whose own settings name this server. `entryOf` is the id of one whose entry we can edit. */
+  namedBy: { name: string; entryOf?: string }[];
   /** Known only from a client's handshake, so that client may hold a key that we cannot see. */
   inferred: boolean;
   /** Undefined for the local brain. */
@@ -91,13 +93,22 @@ export class Brains {
   async #all(): Promise<Known[]> {
     const { host } = this;
     const all = new Map<string, Known>();
-    const add = async (origin: Origin, client?: string, inferred = false): Promise<void> => {
+    const add = async (origin: Origin, client?: string, entryOf?: string): Promise<void> => {
       const found = await this.#describe(origin, client);
       const known = all.get(found.id) ?? {
         origin,
-        status: { ...found, isDefault: all.size === 0, clients: [], inferred },
+        status: {
+          ...found,
+          isDefault: all.size === 0,
+          clients: [],
+          namedBy: [],
+          inferred: client !== undefined && !entryOf,
+        },
       };
-      if (client && !known.status.clients.includes(client)) known.status.clients.push(client);
+      const { clients, namedBy } = known.status;
+      if (client && !clients.includes(client)) clients.push(client);
+      if (client && origin !== usual && !namedBy.some(({ name }) => name === client))
+        namedBy.push({ name: client, entryOf });
       all.set(found.id, known);
     };
     // A call log that cannot be read is reported by itself, and must not hide the brains.
@@ -105,24 +116,23 @@ export class Brains {
     const usual = await this.origin('');
     await add(usual);
     await add(await this.origin(LOCAL));
-    const configured = clients.filter((client) => client.configured);
-    for (const { name, env } of configured) {
-      const own = readSettings(env as Record<string, string>, host.environment.cwd);
-      if (!hasBrainTools(own)) continue;
-      await add(own.BRAIN_URL ? this.#originWith(own) : usual, name);
+    for (const { id, name, envs } of clients) {
+      for (const own of envs.map((env) => readSettings(env, host.environment.cwd)).filter(hasBrainTools))
+        await add(own.BRAIN_URL ? this.#originWith(own) : usual, name, id);
     }
-    const defaultServer = [...all.values()][0]?.status.access?.server;
     for (const { client, brain_url, at } of sightings) {
       const known = clients.find(({ id }) => id === knownAs(client)?.id);
       if ((known && !known.extension) || known?.configured || Date.now() - Date.parse(at) > SIGHTING_COUNTS_MS)
         continue;
-      const isOwn = URL.canParse(brain_url) && brain_url !== defaultServer;
-      await add(isOwn ? this.#originWith({ BRAIN_URL: brain_url }) : usual, known?.name ?? client, true);
+      await add(URL.canParse(brain_url) ? this.#originWith({ BRAIN_URL: brain_url }) : usual, known?.name ?? client);
     }
     return [...all.values()];
   }
 
-  async #describe(origin: Origin, client = ''): Promise<Omit<BrainStatus, 'isDefault' | 'clients' | 'inferred'>> {
+  async #describe(
+    origin: Origin,
+    client = '',
+  ): Promise<Omit<BrainStatus, 'isDefault' | 'clients' | 'namedBy' | 'inferred'>> {
     const { settings } = this.host.caller(origin);
     if (!settings.BRAIN_URL) return { id: LOCAL, label: 'This computer', canSignIn: false, canSignOut: false };
     const { remote } = await this.host.surface('brain');

@@ -27,11 +27,13 @@ function withHowFar(error: unknown, { controller, state: { soFar } }: Omit<Runni
 /** The window's long work, one of each kind at a time. A request has no abort signal in Electron, so Cancel is another. */
 export class Jobs {
   readonly #running = new Map<JobName, Running>();
+  readonly #lastFailures = new Map<JobName, AppError | undefined>();
 
   async run<Result>(name: JobName, work: (work: Work) => Promise<Result>): Promise<Result> {
     if (this.#running.has(name)) {
       throw new AppError('job.running', `Another ${name} is still running.`, 'Wait for it to finish, or cancel it.');
     }
+    this.#lastFailures.delete(name);
     const controller = new AbortController();
     const state: JobProgress = {};
     const progress: Progress = (done, total, soFar) => {
@@ -44,7 +46,9 @@ export class Jobs {
     try {
       return await result;
     } catch (error) {
-      throw withHowFar(error, { controller, state });
+      const failure = withHowFar(error, { controller, state });
+      this.#lastFailures.set(name, expectedError(failure));
+      throw failure;
     } finally {
       this.#running.delete(name);
     }
@@ -53,6 +57,11 @@ export class Jobs {
   /** Undefined when none is running. */
   progressOf(name: JobName): JobProgress | undefined {
     return this.#running.get(name)?.state;
+  }
+
+  /** For a window that was opened after the job began, and so has no request of its own to be answered. */
+  lastFailureOf(name: JobName): AppError | undefined {
+    return this.#lastFailures.get(name);
   }
 
   cancel(name: JobName): void {

@@ -1,16 +1,18 @@
 import * as z from 'zod';
-import { AppError } from '../base/errors.ts';
+import { counted } from '../base/counted.ts';
+import { systemCode } from '../base/errors.ts';
+import type { Fact } from '../brain/graph/read.ts';
 import type { Forgotten } from '../brain/memories/forget.ts';
-import type { MemoryPage } from '../brain/memories/list.ts';
+import type { WholeMemory as FirstPage, MemoryPage } from '../brain/memories/list.ts';
 import type { Memory } from '../brain/memories/memory.ts';
 import type { Remembered } from '../brain/memories/remember.ts';
 import type { Neighbourhood } from '../brain/memories/traverse.ts';
-import type { MemoryHit, Results } from '../brain/search/recall.ts';
+import type { DocHit, MemoryHit, Recalled } from '../brain/search/recall.ts';
 import type { Host, Origin } from '../host/host.ts';
+import type { Work } from './jobs.ts';
 import { act, look } from './window-tools.ts';
 
 const PAGE_SIZE = 50;
-const MAX_HITS = 100;
 const MAX_SELECTED = 10_000;
 const FORGET_BATCH = 500;
 const MAX_CORRECTIONS = 100;
@@ -21,18 +23,31 @@ export const memoryFilter = z.object({
   client: z.string().optional(),
   since: z.string().optional(),
   until: z.string().optional(),
+  stored_since: z.string().optional(),
+  stored_until: z.string().optional(),
 });
 
 type Filter = z.output<typeof memoryFilter>;
 
 export type Listed = Memory & Partial<Pick<MemoryHit, 'why'>>;
-export type Listing = { memories: Listed[]; total: number; next_cursor?: string };
+/** A search has no `total`. */
+export type Listing = { memories: Listed[]; docs?: DocHit[]; total?: number; next_cursor?: string };
+export type WholeMemory = Memory & { facts: Fact[] };
+
+/** What becomes of the earlier versions of a forgotten correction. */
+export const earlierChoice = z.enum(['keep', 'erase', 'restore']);
+type Earlier = z.output<typeof earlierChoice>;
 
 /** What a copy or a correction keeps of a memory. */
-const detailsOf = ({ domain, tags, tier, author, source, occurred_at, metadata }: Memory): object => ({
-  ...{ domain, tags, tier },
+export const detailsOf = ({ domain, tags, author, source, occurred_at, metadata }: Memory): object => ({
+  ...{ domain, tags },
   ...{ author, source, occurred_at, metadata },
 });
+
+/** For a `catch`: someone else may forget a memory at any time. */
+export function unlessForgotten(error: unknown): undefined {
+  if (systemCode(error) !== 'memory.not-found') throw error;
+}
 
 /** One brain's memories, reached only through its tools, so that a server's brain works as the local one does. */
 export class Memories {
@@ -53,49 +68,50 @@ export class Memories {
     return this.look<MemoryPage>('brain_list', { ...filter, cursor, limit });
   }
 
-  async search(query: string, { tier, client, ...filter }: Filter): Promise<Listing> {
-    const limit = tier === undefined && !client ? PAGE_SIZE : MAX_HITS;
-    const { results } = await this.look<Results<MemoryHit>>('brain_recall', { ...filter, query, limit });
-    const memories = results.filter((hit) => (tier ?? hit.tier) === hit.tier && (client ?? hit.client) === hit.client);
-    return { memories, total: memories.length };
+  async search(query: string, filter: Filter, cursor?: string): Promise<Listing> {
+    const request = { ...filter, query, cursor, limit: PAGE_SIZE };
+    const { results, docs, next_cursor } = await this.look<Recalled>('brain_recall', request);
+    return { memories: results, docs, next_cursor };
   }
 
-  /** A selection is always a list of ids, so that a memory stored a moment later is never swept up in it. */
-  async idsMatching(filter: Filter): Promise<string[]> {
-    const ids: string[] = [];
+  /** The newest that pass the filter, as many as one selection can hold. */
+  async matching(filter: Filter): Promise<Memory[]> {
+    const memories: Memory[] = [];
     let cursor: string | undefined;
     do {
       const page = await this.browse(filter, cursor, 200);
-      ids.push(...page.memories.map(({ id }) => id));
+      memories.push(...page.memories);
       cursor = page.next_cursor;
-    } while (cursor && ids.length < MAX_SELECTED);
-    return ids.slice(0, MAX_SELECTED);
+    } while (cursor && memories.length < MAX_SELECTED);
+    return memories.slice(0, MAX_SELECTED);
   }
 
   /** A long text arrives in several replies. */
-  async whole(id: string, cursor?: string): Promise<Memory> {
-    const { memories, next_cursor } = await this.look<MemoryPage>('brain_list', { id, cursor });
-    const { truncated: _, ...memory } = memories[0] as Memory;
-    return next_cursor ? { ...memory, content: memory.content + (await this.whole(id, next_cursor)).content } : memory;
+  async whole(id: string, cursor?: string): Promise<WholeMemory> {
+    const { memories, facts = [], next_cursor } = await this.look<FirstPage>('brain_list', { id, cursor });
+    const { truncated: _, content, ...details } = memories[0] as Memory;
+    return {
+      ...details,
+      facts,
+      content: next_cursor ? content + (await this.whole(id, next_cursor)).content : content,
+    };
   }
 
   /** In the order given, without those that have been forgotten. */
   async surviving(ids: string[]): Promise<Memory[]> {
     const found: Memory[] = [];
     for (const id of ids) {
-      const page = await this.look<MemoryPage>('brain_list', { id }).catch((error: AppError) => {
-        if (error.code !== 'memory.not-found') throw error;
-      });
+      const page = await this.look<MemoryPage>('brain_list', { id }).catch(unlessForgotten);
       found.push(...(page?.memories ?? []));
     }
     return found;
   }
 
-  async correct(id: string, content: string): Promise<Remembered> {
-    return this.act('brain_remember', { ...detailsOf(await this.whole(id)), content, supersedes: id });
+  async correct(id: string, content: string, keep_facts: boolean): Promise<Remembered> {
+    return this.act('brain_remember', { ...detailsOf(await this.whole(id)), content, supersedes: id, keep_facts });
   }
 
-  /** What this memory corrected, directly or through other corrections. Forgetting it alone brings those back. */
+  /** What this memory corrected, directly or through other corrections. Nearest first. */
   async earlierVersions(id: string): Promise<string[]> {
     const links: Neighbourhood['links'] = [];
     let cursor: string | undefined;
@@ -111,34 +127,16 @@ export class Memories {
     return [...versions].slice(1);
   }
 
-  async forget(ids: string[]): Promise<number> {
-    let forgotten = 0;
+  async forget(ids: string[], earlier: Earlier, { progress }: Work): Promise<{ forgotten: number; erasing: boolean }> {
+    const total = { forgotten: 0, erasing: false };
     for (let start = 0; start < ids.length; start += FORGET_BATCH) {
-      forgotten += (await this.act<Forgotten>('brain_forget', { ids: ids.slice(start, start + FORGET_BATCH) }))
-        .forgotten;
+      const soFar = `Forgot ${total.forgotten} of ${counted(ids.length, 'memory', 'memories')}.`;
+      progress(start, ids.length, start > 0 ? soFar : undefined);
+      const batch = { ids: ids.slice(start, start + FORGET_BATCH), earlier: earlier === 'keep' ? undefined : earlier };
+      const result = await this.act<Forgotten>('brain_forget', batch).catch(unlessForgotten);
+      total.forgotten += result?.forgotten ?? 0;
+      if (result) total.erasing = result.erasure === 'pending';
     }
-    return forgotten;
-  }
-
-  /** A memory that has been corrected stays behind: alone, it would read as current. */
-  async copyTo(target: Memories, ids: string[]): Promise<number> {
-    let copied = 0;
-    try {
-      for (const id of ids.toReversed()) {
-        const memory = await this.whole(id);
-        if (memory.superseded) continue;
-        const occurred_at = memory.occurred_at ?? memory.created_at;
-        await target.act('brain_remember', { ...detailsOf(memory), content: memory.content, occurred_at });
-        copied++;
-      }
-    } catch (error) {
-      if (!(error instanceof AppError) || copied === 0) throw error;
-      throw new AppError(
-        error.code,
-        `Stopped after ${copied}. ${error.message}`,
-        `${error.fix} Copying again adds no duplicates.`,
-      );
-    }
-    return copied;
+    return total;
   }
 }

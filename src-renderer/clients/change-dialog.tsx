@@ -5,12 +5,13 @@ import { Diff, Facts } from '../kit/layout.tsx';
 import type { Client } from '../kit/shared-reads.ts';
 import { Loaded, Notice } from '../kit/states.tsx';
 
-export type Change = 'connect' | 'disconnect';
+export type Change = 'connect' | 'disconnect' | 'follow-app';
 type Plan = Reply<typeof api.clients.plan.$post>;
 
 const WORDS = {
   connect: { verb: 'Connect', done: 'is connected', effect: 'will be able to use your memory and the other tools' },
   disconnect: { verb: 'Disconnect', done: 'is disconnected', effect: 'will lose these tools, and your memories stay' },
+  'follow-app': { verb: 'Switch', done: 'is switched', effect: 'will use the brain that you choose in this app' },
 };
 
 const Notes = ({ notes }: Plan): ReactNode => notes.map((note) => <Notice key={note} tone="info" title={note} />);

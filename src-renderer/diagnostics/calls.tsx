@@ -2,7 +2,7 @@ import { Activity } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { api, useRead } from '../kit/api.ts';
 import { SearchBox, Switch } from '../kit/controls.tsx';
-import { count, duration, memoryCount, moment, plural } from '../kit/format.ts';
+import { count, duration, givenBy, moment, plural } from '../kit/format.ts';
 import { useSettled } from '../kit/hooks.ts';
 import { Ago, Section } from '../kit/layout.tsx';
 import { ShowMore, usePages } from '../kit/more.tsx';
@@ -59,10 +59,8 @@ function CallRow({ call }: { call: Call }): ReactNode {
       <td>
         {failed(call) ? (
           <Badge tone="bad">{call.outcome}</Badge>
-        ) : call.memories.length > 0 ? (
-          <a href={hrefOf('memory', { tab: 'recalled', call: String(call.seq) })}>
-            {memoryCount(call.memories.length)}
-          </a>
+        ) : givenBy(call) ? (
+          <a href={hrefOf('memory', { tab: 'recalled', call: String(call.seq) })}>{givenBy(call)}</a>
         ) : (
           'OK'
         )}

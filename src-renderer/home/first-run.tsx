@@ -8,7 +8,7 @@ import { hrefOf } from '../kit/route.ts';
 import { type Brain, useCalls, useClients, usePreferenceChange, useWindowInfo } from '../kit/shared-reads.ts';
 import { Failure, Loaded, Notice } from '../kit/states.tsx';
 import { SharedNotice } from '../memory/dialogs.tsx';
-import { DEFAULT_TIER } from '../memory/tiers.ts';
+import { OwnServerNotices } from '../settings/own-server.tsx';
 import { JoinDialog, LeaveDialog } from '../settings/team.tsx';
 import { BrainRow } from './brain-row.tsx';
 
@@ -82,12 +82,9 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
   const lastUse = useCalls().data?.find(({ tool }) => USES_MEMORY.test(tool));
   const isTroubled = useIsTroubled('Settings', brain?.access ? 'Shared brain' : 'Brain');
   const prefer = usePreferenceChange();
-  const remember = useAction(
-    () => api.memory.add.$post({ json: { brain: '', content, tags: [], tier: DEFAULT_TIER, domain: '' } }),
-    {
-      failsInPlace: true,
-    },
-  );
+  const remember = useAction(() => api.memory.add.$post({ json: { brain: '', content, tags: [], domain: '' } }), {
+    failsInPlace: true,
+  });
   const inTeam = brain?.access !== undefined;
   const connected = clients !== undefined && (clients.known.some(isConnected) || clients.others.length > 0);
   const housed = inTeam ? brain.access?.company !== undefined && !isTroubled : chosen;
@@ -115,6 +112,7 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
               Shared, on your team’s own server.
             </Option>
           </div>
+          {!inTeam && <OwnServerNotices />}
           {inTeam && (
             <div className="card">
               <BrainRow brain={brain} />

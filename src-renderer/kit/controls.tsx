@@ -58,6 +58,17 @@ export function Switch({ label, on, onChange, disabled, showLabel }: SwitchProps
   );
 }
 
+type CheckboxProps = { checked: boolean; onChange(checked: boolean): void; children: ReactNode };
+
+export function Checkbox({ checked, onChange, children }: CheckboxProps): ReactNode {
+  return (
+    <label className="inline">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} />
+      <span className="grow">{children}</span>
+    </label>
+  );
+}
+
 type FieldProps = {
   label: string;
   hint?: ReactNode;

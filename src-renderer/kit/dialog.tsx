@@ -1,4 +1,5 @@
 import { type MouseEvent, type ReactNode, type SyntheticEvent, useEffect, useLayoutEffect, useRef } from 'react';
+import { createPortal } from 'react-dom';
 import { codeOf } from './api-error.ts';
 import { Button, Form } from './controls.tsx';
 import { Progress, type Running } from './job.tsx';
@@ -30,7 +31,8 @@ export function Modal({ label, className, closesOnClickOutside, onClose, childre
     dialog?.showModal();
     return () => dialog?.close();
   }, []);
-  return (
+  // Left where it is declared, it could be inside another form, and a form within a form cannot be submitted.
+  return createPortal(
     <dialog
       ref={element}
       className={className}
@@ -50,7 +52,8 @@ export function Modal({ label, className, closesOnClickOutside, onClose, childre
       }}
     >
       {children}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
 

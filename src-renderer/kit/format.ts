@@ -38,3 +38,20 @@ export function ago(iso: string): string {
 export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+type Holdings = Partial<Record<'memories' | 'docs' | 'facts' | 'links', number>>;
+
+/** "2 memories, 1 doc". Empty if there is nothing. */
+export const holdings = ({ memories, docs, facts, links }: Holdings): string =>
+  [
+    memories && memoryCount(memories),
+    docs && plural(docs, 'doc'),
+    facts && plural(facts, 'fact'),
+    links && plural(links, 'link'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+
+/** What a call showed to its client. */
+export const givenBy = ({ memories, docs, facts }: { memories: string[]; docs: string[]; facts: number }): string =>
+  holdings({ memories: memories.length, docs: docs.length, facts });

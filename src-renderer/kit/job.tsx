@@ -2,14 +2,16 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { JobName, JobProgress } from '../../src-main/panel/jobs.ts';
 import { type Action, type ActionOptions, api, bodyOf, type Sent, useAction } from './api.ts';
+import { ApiError } from './api-error.ts';
 import { Button } from './controls.tsx';
+import { toast } from './toasts.tsx';
 
 const WATCH_MS = 250;
 
 /** Work that is under way. */
 export type Running = JobProgress & { stopping?: boolean; cancel(): void };
 
-export type Job<Body, Input = void> = Action<Body, Input> & { running?: Running };
+export type Job<Body, Input = void> = Omit<Action<Body, Input>, 'error'> & { running?: Running; error: Error | null };
 
 /**
  * An action that the app runs through `Jobs`. It goes on when the user leaves the page, and is found again on their
@@ -30,7 +32,17 @@ export function useJob<Body, Input = void>(
     refetchInterval: ({ state }) => (action.isPending || state.data?.running ? WATCH_MS : false),
     gcTime: 0,
   });
-  const isRunning = action.isPending || (action.isIdle && watch.data?.running !== undefined);
+  const [wasFound, setFound] = useState(false);
+  const isFound = action.isIdle && watch.data?.running !== undefined;
+  if (isFound && !wasFound) setFound(true);
+  const isRunning = action.isPending || isFound;
+  const failure = wasFound && action.isIdle && watch.data?.failure;
+  const hasFinished = wasFound && action.isIdle && !isFound && !failure;
+  useEffect(() => {
+    if (!hasFinished) return;
+    toast('Finished');
+    setFound(false);
+  }, [hasFinished]);
   useEffect(() => {
     if (isRunning) return;
     cancelled.current = false;
@@ -43,7 +55,8 @@ export function useJob<Body, Input = void>(
     void watch.refetch();
   }
 
-  return { ...action, running: isRunning ? { ...watch.data?.running, stopping, cancel } : undefined };
+  const error = failure ? new ApiError(failure) : action.error;
+  return { ...action, error, running: isRunning ? { ...watch.data?.running, stopping, cancel } : undefined };
 }
 
 export function Progress({ share, soFar, stopping }: Running): ReactNode {

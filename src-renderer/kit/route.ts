@@ -5,21 +5,21 @@ import { askBeforeLeaving } from './unsaved.ts';
 export { PAGES, type Page };
 
 type Params = Record<string, string | undefined>;
+type Route = { page: Page; params: Params };
 
 const listeners = new Set<() => void>();
 
 /** It lags behind the address while the user is asked about an unsaved form. */
 let shownHash = location.hash;
 
+function showAddress(): void {
+  shownHash = location.hash;
+  for (const notify of listeners) notify();
+}
+
 addEventListener('hashchange', () => {
-  if (location.hash === shownHash) return;
-  askBeforeLeaving({
-    discard() {
-      shownHash = location.hash;
-      for (const notify of listeners) notify();
-    },
-    keep: () => location.assign(shownHash || '#'),
-  });
+  if (location.hash !== shownHash)
+    askBeforeLeaving({ discard: showAddress, keep: () => location.assign(shownHash || '#') });
 });
 
 function onRouteChange(notify: () => void): () => void {
@@ -28,13 +28,17 @@ function onRouteChange(notify: () => void): () => void {
 }
 
 /** The page and its parameters, from an address such as `#/memory?tab=docs`. */
-export function useRoute(): { page: Page; params: Params } {
-  const hash = useSyncExternalStore(onRouteChange, () => shownHash);
-  const [name = '', query] = hash.slice('#/'.length).split('?');
+export function currentRoute(): Route {
+  const [name = '', query] = shownHash.slice('#/'.length).split('?');
   return {
     page: Object.hasOwn(PAGES, name) ? (name as Page) : 'home',
     params: Object.fromEntries(new URLSearchParams(query)),
   };
+}
+
+export function useRoute(): Route {
+  useSyncExternalStore(onRouteChange, () => shownHash);
+  return currentRoute();
 }
 
 export function hrefOf(page: Page, params: Params = {}): string {
@@ -47,5 +51,12 @@ export function go(page: Page, params?: Params): void {
   else location.hash = hrefOf(page, params);
 }
 
-/** Notes what a page shows, so that Back returns to it, without adding a step to the history. */
-export const stay = (page: Page, params?: Params): void => location.replace(hrefOf(page, params));
+/** Typed text that is kept in the address, so that Back returns to it. Typing adds no step to the history. */
+export function useParameter(name: string): [value: string, set: (value: string) => void] {
+  const { page, params } = useRoute();
+  function set(value: string): void {
+    history.replaceState(null, '', hrefOf(page, { ...params, [name]: value }));
+    showAddress();
+  }
+  return [params[name] ?? '', set];
+}

@@ -1,16 +1,17 @@
 import { Pencil, Pin, PinOff, Trash2, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { api, type Reply, useAction, useRead } from '../kit/api.ts';
-import { ApiError } from '../kit/api-error.ts';
+import { codeOf } from '../kit/api-error.ts';
 import { Button, SelectField } from '../kit/controls.tsx';
 import { day, moment } from '../kit/format.ts';
-import { Facts } from '../kit/layout.tsx';
-import { go } from '../kit/route.ts';
+import { Facts, Section } from '../kit/layout.tsx';
 import { IN_BRAIN } from '../kit/shared-reads.ts';
 import { Loaded, Notice } from '../kit/states.tsx';
-import { CorrectDialog, ForgetDialog } from './dialogs.tsx';
+import { CorrectDialog } from './dialogs.tsx';
+import { OtherDomainHint } from './domain-hint.tsx';
+import { ForgetDialog, ForgetFact } from './forget-dialogs.tsx';
 import { Graph } from './graph.tsx';
-import { type InBrain, useClientNames } from './place.ts';
+import { type InBrain, openMemory, statementOf, useClientNames } from './place.ts';
 import { DEFAULT_TIER, isPinned, TIER_OPTIONS } from './tiers.ts';
 
 function Body({ brain, memory, around }: InBrain & Reply<typeof api.memory.read.$post>): ReactNode {
@@ -54,6 +55,19 @@ function Body({ brain, memory, around }: InBrain & Reply<typeof api.memory.read.
         options={TIER_OPTIONS}
         onChange={(next) => pin.mutate(Number(next))}
       />
+      <OtherDomainHint domain={memory.domain} />
+      {memory.facts.length > 0 && (
+        <Section title="Facts">
+          <ul>
+            {memory.facts.map((fact) => (
+              <li key={fact.id} className="inline">
+                <span className={fact.current ? 'grow' : 'grow muted'}>{statementOf(fact)}</span>
+                <ForgetFact brain={brain} fact={fact} />
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
       {around.links.length > 0 && <Graph brain={brain} {...around} />}
       {dialog === 'correct' && <CorrectDialog brain={brain} memory={memory} onClose={onClose} />}
       {dialog === 'forget' && <ForgetDialog brain={brain} ids={[id]} onClose={onClose} />}
@@ -68,7 +82,7 @@ export function Detail({ brain, id }: InBrain & { id: string }): ReactNode {
 
   function close(): void {
     const opener = document.querySelector<HTMLElement>('.memory [aria-current="true"]');
-    go('memory', { brain });
+    openMemory(brain);
     // In a narrow window the list is hidden until this pane has gone.
     setTimeout(() => opener?.focus(), 50);
   }
@@ -86,7 +100,7 @@ export function Detail({ brain, id }: InBrain & { id: string }): ReactNode {
           <h2 className="grow muted">Memory</h2>
           <Button look="quiet" icon={X} title="Close" onClick={close} />
         </div>
-        {read.error instanceof ApiError && read.error.code === 'memory.not-found' ? (
+        {codeOf(read.error) === 'memory.not-found' ? (
           <Notice tone="info" title="This memory has been forgotten." />
         ) : (
           <Loaded read={read}>{(data) => <Body brain={brain} {...data} />}</Loaded>

@@ -6,6 +6,7 @@ import { moment } from '../kit/format.ts';
 import { useSettled } from '../kit/hooks.ts';
 import { Diff, Scroller } from '../kit/layout.tsx';
 import { ShowMore, usePages } from '../kit/more.tsx';
+import { go, useParameter, useRoute } from '../kit/route.ts';
 import { IN_BRAIN } from '../kit/shared-reads.ts';
 import { Empty, Loaded } from '../kit/states.tsx';
 import type { InBrain } from './place.ts';
@@ -13,7 +14,9 @@ import type { InBrain } from './place.ts';
 type Doc = Reply<typeof api.memory.docs.$post>['docs'][number];
 type Branch = { doc?: Doc; children: Map<string, Branch> };
 
-const keyOf = ({ domain, path }: Doc): string => `${domain} ${path}`;
+type Place = Pick<Doc, 'domain' | 'path'>;
+
+const keyOf = ({ domain, path }: Place): string => `${domain} ${path}`;
 
 /** Domains form the first level, if there is more than one. */
 function treeOf(docs: Doc[]): Branch {
@@ -31,7 +34,7 @@ function treeOf(docs: Doc[]): Branch {
   return root;
 }
 
-function Tree({ branch, open, onOpen }: { branch: Branch; open: Doc; onOpen(doc: Doc): void }): ReactNode {
+function Tree({ branch, open, onOpen }: { branch: Branch; open: Place; onOpen(doc: Doc): void }): ReactNode {
   return [...branch.children].map(([name, { doc, children }]) => (
     <li key={name}>
       {doc ? (
@@ -52,7 +55,7 @@ function Tree({ branch, open, onOpen }: { branch: Branch; open: Doc; onOpen(doc:
   ));
 }
 
-function Reader({ brain, doc: { domain, path } }: InBrain & { doc: Doc }): ReactNode {
+function Reader({ brain, doc: { domain, path } }: InBrain & { doc: Place }): ReactNode {
   const [revision, setRevision] = useState<number>();
   const [changes, setChanges] = useState(false);
   const json = { brain, domain, path, revision, changes };
@@ -90,8 +93,10 @@ function Reader({ brain, doc: { domain, path } }: InBrain & { doc: Doc }): React
 }
 
 export function Docs({ brain }: InBrain): ReactNode {
-  const [text, setText] = useState('');
-  const [chosen, setChosen] = useState('');
+  const { domain, path } = useRoute().params;
+  const [text, setText] = useParameter('search');
+  const choose = (doc: Place): void =>
+    go('memory', { tab: 'docs', brain, search: text, domain: doc.domain, path: doc.path });
   const search = useSettled(text.trim(), 200);
   const read = usePages([IN_BRAIN, 'docs', brain, search], (cursor) =>
     api.memory.docs.$post({ json: { brain, search, cursor } }),
@@ -104,7 +109,9 @@ export function Docs({ brain }: InBrain): ReactNode {
       <Loaded read={read}>
         {({ pages }) => {
           const docs = pages.flatMap((page) => page.docs);
-          const open = docs.find((doc) => keyOf(doc) === chosen) ?? docs[0];
+          // A link may name a doc that is further down the list than has been read.
+          const chosen = domain && path && { domain, path };
+          const open = chosen && (!search || docs.some((doc) => keyOf(doc) === keyOf(chosen))) ? chosen : docs[0];
           if (!open) {
             return (
               <div className="card grow">
@@ -119,7 +126,7 @@ export function Docs({ brain }: InBrain): ReactNode {
             <div className="split">
               <Scroller label="Docs" className="card">
                 <ul className="doc-tree">
-                  <Tree branch={treeOf(docs)} open={open} onOpen={(doc) => setChosen(keyOf(doc))} />
+                  <Tree branch={treeOf(docs)} open={open} onOpen={choose} />
                 </ul>
                 <ShowMore pages={read} />
               </Scroller>

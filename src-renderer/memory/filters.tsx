@@ -1,39 +1,43 @@
 import { type ReactNode, useState } from 'react';
 import { Select } from '../kit/controls.tsx';
 import { useHealth } from '../kit/shared-reads.ts';
+import { type Bounds, boundsOf, type Period } from './period.ts';
 import type { InBrain } from './place.ts';
 import { TIER_NAMES } from './tiers.ts';
 
-export type Filter = { domain: string; tier?: number; client?: string; since?: string; until?: string };
+export type Filter = { domain: string; tier?: number; client?: string } & Bounds;
 
 export const NO_FILTER: Filter = { domain: '*' };
 
-/** Each value but the last is a number of hours. */
+const CLOCKS = [
+  ['stored', 'When stored'],
+  ['happened', 'When it happened'],
+] as const;
+
 const PERIODS = [
   ['', 'Any time'],
-  ['1', 'Last hour'],
-  ['24', 'Last 24 hours'],
-  ['168', 'Last 7 days'],
-  ['720', 'Last 30 days'],
+  ['1h', 'Last hour'],
+  ['24h', 'Last 24 hours'],
+  ['1', 'Today'],
+  ['7', 'Last 7 days'],
+  ['30', 'Last 30 days'],
   ['between', 'Between…'],
 ] as const;
+
+/** A note's own date seldom has an hour. */
+const fits = ({ clock, length }: Period): boolean => clock === 'stored' || !length.endsWith('h');
 
 /** While a year is being typed, the field holds the years 2, 20 and 202. */
 const EARLIEST_DAY = '1900-01-01';
 
-type DayProps = { label: string; time: string; onChange(moment: string | undefined): void };
-
-/** A day begins and ends by the user's own clock. */
-function DayField({ label, time, onChange }: DayProps): ReactNode {
+function DayField({ label, onChange }: { label: string; onChange(day: string | undefined): void }): ReactNode {
   return (
     <input
       type="date"
       aria-label={label}
       min={EARLIEST_DAY}
       max="9998-12-31"
-      onChange={({ target: { value, validity } }) =>
-        onChange(value && validity.valid ? new Date(`${value}T${time}`).toISOString() : undefined)
-      }
+      onChange={({ target: { value, validity } }) => onChange(value && validity.valid ? value : undefined)}
     />
   );
 }
@@ -41,17 +45,16 @@ function DayField({ label, time, onChange }: DayProps): ReactNode {
 type Props = InBrain & { filter: Filter; names: Record<string, string>; onChange(filter: Filter): void };
 
 export function Filters({ brain, filter, names, onChange }: Props): ReactNode {
-  const [period, setPeriod] = useState('');
+  const [period, setPeriod] = useState<Period>({ clock: 'stored', length: '' });
   const domains = useHealth(brain).data?.domains.map(({ domain }) => domain) ?? [];
   const clients = [...new Set([...Object.keys(names), ...(filter.client ? [filter.client] : [])])];
   const change = (part: Partial<Filter>): void => onChange({ ...filter, ...part });
 
-  function choosePeriod(next: string): void {
+  function choosePeriod(part: Partial<Period>): void {
+    const next = { ...period, ...part };
+    if (!fits(next)) next.length = '1';
     setPeriod(next);
-    change({
-      since: Number(next) ? new Date(Date.now() - Number(next) * 3_600_000).toISOString() : undefined,
-      until: undefined,
-    });
+    onChange({ domain: filter.domain, tier: filter.tier, client: filter.client, ...boundsOf(next) });
   }
 
   return (
@@ -77,12 +80,20 @@ export function Filters({ brain, filter, names, onChange }: Props): ReactNode {
         options={[['', 'All clients'], ...clients.map((client) => [client, names[client] ?? client] as const)]}
         onChange={(client) => change({ client: client || undefined })}
       />
-      <Select<string> label="Date" value={period} options={PERIODS} onChange={choosePeriod} />
-      {period === 'between' && (
+      <Select<string>
+        label="Date"
+        value={period.length}
+        options={PERIODS.filter(([length]) => fits({ ...period, length }))}
+        onChange={(length) => choosePeriod({ length, from: undefined, to: undefined })}
+      />
+      {period.length && (
+        <Select label="Goes by" value={period.clock} options={CLOCKS} onChange={(clock) => choosePeriod({ clock })} />
+      )}
+      {period.length === 'between' && (
         <div className="inline">
-          <DayField label="From" time="00:00" onChange={(since) => change({ since })} />
+          <DayField label="From" onChange={(from) => choosePeriod({ from })} />
           and
-          <DayField label="To" time="23:59:59.999" onChange={(until) => change({ until })} />
+          <DayField label="To" onChange={(to) => choosePeriod({ to })} />
         </div>
       )}
     </>

@@ -1,59 +1,80 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { api, Reply } from '../kit/api.ts';
+import { Button } from '../kit/controls.tsx';
 import { count } from '../kit/format.ts';
 import { Section } from '../kit/layout.tsx';
-import { edgeOf, layOut, NODE, type Point } from './graph-layout.ts';
 import { type InBrain, memoryHref } from './place.ts';
+import './graph.css';
 
-const MAX_NODES = 9;
-const LABEL_LENGTH = 20;
+type Around = Reply<typeof api.memory.read.$post>['around'];
+type Node = Around['memories'][number];
+type Link = Around['links'][number];
 
-const labelOf = (text: string): string =>
-  text.length > LABEL_LENGTH ? `${text.slice(0, LABEL_LENGTH - 1).toWellFormed()}…` : text;
+const FIRST_NODES = 9;
+const NAME_LENGTH = 40;
 
-export function Graph({
-  brain,
-  memories,
-  links,
-  total,
-}: InBrain & Reply<typeof api.memory.read.$post>['around']): ReactNode {
-  const nodes = memories.slice(0, MAX_NODES);
-  const { width, height, places } = layOut(nodes, links);
+/** How a link reads from the memory that it starts at, and from the one that it ends at. */
+const RELATIONS: Record<Link['relation'], [from: string, to: string]> = {
+  related: ['Related to', 'Related to'],
+  supersedes: ['Supersedes', 'Superseded by'],
+  contradicts: ['Contradicts', 'Contradicted by'],
+  extends: ['Extends', 'Extended by'],
+};
+
+const wordsFrom = (id: string, { from_id, relation }: Link): string => RELATIONS[relation][from_id === id ? 0 : 1];
+
+const between = (links: Link[], one: Node, other: Node): Link[] =>
+  links.filter(({ from_id, to_id }) => [from_id, to_id].includes(one.id) && [from_id, to_id].includes(other.id));
+
+const nameOf = ({ content }: Node): string =>
+  content.length > NAME_LENGTH ? `${content.slice(0, NAME_LENGTH).toWellFormed()}…` : content;
+
+/** Nodes come nearest first. Each hangs from the first that it is linked to, and names its other links so far. */
+function Branches({ brain, nodes, links, from }: InBrain & { nodes: Node[]; links: Link[]; from: Node }): ReactNode {
+  const branches = nodes.flatMap((node, index) => {
+    const [parent, ...others] = nodes.slice(0, index).filter((earlier) => between(links, earlier, node).length > 0);
+    return parent === from ? { node, others } : [];
+  });
+  if (branches.length === 0) return null;
   return (
-    <Section
-      title="Links"
-      actions={total > nodes.length && <small>{`The nearest ${nodes.length} of ${count(total)}`}</small>}
-    >
-      <svg className="graph" viewBox={`0 0 ${width} ${height}`} aria-label="Linked memories">
-        <marker id="arrow" viewBox="0 0 8 8" refX={8} refY={4} markerWidth={5} markerHeight={5} orient="auto">
-          <path d="M0 0 8 4 0 8Z" />
-        </marker>
-        {links.map(({ from_id, to_id, relation }) => {
-          const [from, to] = [places.get(from_id), places.get(to_id)];
-          if (!from || !to || from === to) return null;
-          const end = edgeOf(from, to);
-          return (
-            <g key={from_id + to_id + relation}>
-              <line x1={from.x} y1={from.y} x2={end.x} y2={end.y} markerEnd="url(#arrow)" />
-              <text className={`relation ${relation}`} x={(from.x + to.x) / 2} y={(from.y + to.y) / 2}>
-                {relation}
-              </text>
-            </g>
-          );
-        })}
-        {nodes.map(({ id, content, depth }) => {
-          const { x, y } = places.get(id) as Point;
-          return (
-            <a key={id} href={memoryHref(brain, id)} aria-current={depth === 0}>
-              <title>{content.slice(0, 200)}</title>
-              <rect x={x - NODE.width / 2} y={y - NODE.height / 2} {...NODE} rx={6} />
-              <text x={x} y={y}>
-                {labelOf(content)}
-              </text>
-            </a>
-          );
-        })}
-      </svg>
+    <ul>
+      {branches.map(({ node, others }) => (
+        <li key={node.id}>
+          {between(links, from, node).map((link) => (
+            <small key={link.from_id + link.relation} className={`relation ${link.relation}`}>
+              {wordsFrom(from.id, link)}
+            </small>
+          ))}
+          <a href={memoryHref(brain, node.id)}>
+            <span className="excerpt" dir="auto">
+              {node.content}
+            </span>
+            {others.flatMap((other) =>
+              between(links, node, other).map((link) => (
+                <small key={other.id + link.from_id + link.relation}>
+                  {wordsFrom(node.id, link)} “{nameOf(other)}”
+                </small>
+              )),
+            )}
+          </a>
+          <Branches brain={brain} nodes={nodes} links={links} from={node} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Graph({ brain, memories, links, total }: InBrain & Around): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const nodes = showsAll ? memories : memories.slice(0, 1 + FIRST_NODES);
+  const cut = total > nodes.length && <small>{`The nearest ${nodes.length - 1} of ${count(total - 1)}`}</small>;
+  return (
+    <Section title="Links" actions={cut}>
+      <div className="graph">
+        <strong>This memory</strong>
+        {nodes[0] && <Branches brain={brain} nodes={nodes} links={links} from={nodes[0]} />}
+      </div>
+      {nodes.length < memories.length && <Button onClick={() => setShowsAll(true)}>Show more links</Button>}
     </Section>
   );
 }

@@ -34,17 +34,28 @@ function highlighted(text: string, terms: string[] = []): ReactNode {
   return text.split(anyTerm).map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece));
 }
 
+export function Excerpt({ text, terms, muted }: { text: string; terms?: string[]; muted?: boolean }): ReactNode {
+  return (
+    <div className={muted ? 'excerpt muted' : 'excerpt'} dir="auto">
+      {highlighted(text.slice(0, EXCERPT_LENGTH), terms)}
+    </div>
+  );
+}
+
+function datesOf({ occurred_at, created_at }: Memory): string {
+  const [happened, stored] = [day(occurred_at ?? created_at), day(created_at)];
+  return happened === stored ? stored : `${happened} (stored ${stored})`;
+}
+
 type Props = InBrain & { memory: Memory; clientName?: string; isOpen?: boolean; children?: ReactNode };
 
 export function MemoryItem({ brain, memory, clientName, isOpen, children }: Props): ReactNode {
-  const { id, content, why, tier, domain, author, client, superseded, occurred_at, created_at } = memory;
+  const { id, content, why, tier, domain, author, client, superseded } = memory;
   return (
     <li className="memory">
       {children}
       <a href={memoryHref(brain, id)} aria-current={isOpen}>
-        <div className={superseded ? 'excerpt muted' : 'excerpt'} dir="auto">
-          {highlighted(content.slice(0, EXCERPT_LENGTH), why?.terms)}
-        </div>
+        <Excerpt text={content} terms={why?.terms} muted={superseded} />
         <div className="byline">
           {isPinned(tier) && (
             <Badge tone="info">
@@ -52,9 +63,7 @@ export function MemoryItem({ brain, memory, clientName, isOpen, children }: Prop
             </Badge>
           )}
           {superseded && <Badge>Corrected since</Badge>}
-          {[day(occurred_at ?? created_at), author, clientName ?? client, domain !== 'default' && domain]
-            .filter(Boolean)
-            .join(' · ')}
+          {[datesOf(memory), author, clientName ?? client, domain !== 'default' && domain].filter(Boolean).join(' · ')}
           {why && <span className="info">Found by {reasonOf(why)}</span>}
         </div>
       </a>

@@ -24,7 +24,7 @@ const TABS = [
 const TABS_WITH_OWN_BRAIN = ['recalled', 'transfer'];
 
 export function MemoryPage(): ReactNode {
-  const { tab = '', brain = '', search = '' } = useRoute().params;
+  const { tab = '', brain = '' } = useRoute().params;
   const [adding, setAdding] = useState(false);
   const brains = useStatus().data?.brains ?? [];
   useBrainChanges();
@@ -58,7 +58,7 @@ export function MemoryPage(): ReactNode {
         options={TABS}
         onChange={(next) => go('memory', { tab: next, brain })}
       />
-      {views[tab] ?? <Browse key={brain} brain={brain} requestedSearch={search} />}
+      {views[tab] ?? <Browse key={brain} brain={brain} />}
       {adding && <AddDialog brain={brain} onClose={() => setAdding(false)} />}
     </PageLayout>
   );

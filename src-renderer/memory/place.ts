@@ -1,13 +1,26 @@
 import { api, type Reply, useRead } from '../kit/api.ts';
-import { hrefOf } from '../kit/route.ts';
+import { currentRoute, hrefOf } from '../kit/route.ts';
 import { useStatus } from '../kit/shared-reads.ts';
 
 export type Memory = Reply<typeof api.memory.list.$post>['memories'][number];
+export type Fact = Reply<typeof api.memory.timeline.$post>['facts'][number];
 
 /** `brain` is a brain's id, or empty for the default one. */
 export type InBrain = { brain: string };
 
-export const memoryHref = (brain: string, id?: string): string => hrefOf('memory', { brain, id });
+/** Opening or closing a memory keeps the search that it was found with. */
+export function memoryHref(brain: string, id?: string): string {
+  const { tab, search } = currentRoute().params;
+  return hrefOf('memory', { brain, search: tab ? undefined : search, id });
+}
+
+export const openMemory = (brain: string, id?: string): void => location.assign(memoryHref(brain, id));
+
+export const docHref = (brain: string, { domain, path }: { domain: string; path: string }): string =>
+  hrefOf('memory', { tab: 'docs', brain, domain, path });
+
+export const statementOf = ({ subject, predicate, object }: Fact): string =>
+  `${subject} ${predicate.replaceAll('_', ' ')} ${object}`;
 
 /** The name of the brain's server, or undefined for this computer's brain. */
 export function useServerName(brain: string): string | undefined {

@@ -1,39 +1,56 @@
-import { History } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { api, useRead } from '../kit/api.ts';
-import { memoryCount, moment } from '../kit/format.ts';
+import { History, SearchX } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { api, type Reply, useRead } from '../kit/api.ts';
+import { givenBy, holdings, moment } from '../kit/format.ts';
 import { Ago, Scroller } from '../kit/layout.tsx';
+import { ShowMore, usePages } from '../kit/more.tsx';
 import { go, useRoute } from '../kit/route.ts';
-import { type Call, IN_BRAIN, useCalls, useStatus } from '../kit/shared-reads.ts';
+import { IN_BRAIN, useCalls, useStatus } from '../kit/shared-reads.ts';
 import { Empty, Loaded } from '../kit/states.tsx';
+import { DocItem } from './doc-item.tsx';
 import { MemoryItem } from './memory-item.tsx';
 import { useClientNames } from './place.ts';
 
-function Returned({ call }: { call: Call }): ReactNode {
-  const used = useStatus().data?.brains.find(({ clients }) => clients.includes(call.client));
+type Lookup = Reply<typeof api.recalled.$post>['lookups'][number];
+
+function Returned({ lookup }: { lookup: Lookup }): ReactNode {
+  const used = useStatus().data?.brains.find(({ clients }) => clients.includes(lookup.client));
   const brain = used && !used.isDefault ? used.id : '';
-  const read = useRead([IN_BRAIN, 'returned', brain, call.seq], () =>
-    api.memory.surviving.$post({ json: { brain, ids: call.memories } }),
+  const read = useRead([IN_BRAIN, 'returned', brain, lookup.seq], () =>
+    api.recalled.given.$post({ json: { brain, memories: lookup.memories, docs: lookup.docs } }),
   );
-  const names = useClientNames(read.data);
+  const names = useClientNames(read.data?.memories);
   return (
     <Scroller label="Memories returned" className="card">
       <h2 className="list-heading">
-        What {call.client} was given on {moment(call.at)}
+        What {lookup.client} was given on {moment(lookup.at)}
       </h2>
+      {!givenBy(lookup) && (
+        <Empty icon={SearchX} title="Nothing was found">
+          If you expected something, search for it under Memories: it may be in another domain or brain.
+        </Empty>
+      )}
       <Loaded read={read}>
-        {(memories) => (
-          <ul>
-            {memories.map((memory) => (
-              <MemoryItem key={memory.id} brain={brain} memory={memory} clientName={names[memory.client]} />
-            ))}
-            {memories.length < call.memories.length && (
-              <li className="padded muted">
-                Not shown: {memoryCount(call.memories.length - memories.length)}, since forgotten or in another brain.
-              </li>
-            )}
-          </ul>
-        )}
+        {({ memories, docs }) => {
+          const gone = holdings({
+            memories: lookup.memories.length - memories.length,
+            docs: lookup.docs.length - docs.length,
+          });
+          return (
+            <ul>
+              {memories.map((memory) => (
+                <MemoryItem key={memory.id} brain={brain} memory={memory} clientName={names[memory.client]} />
+              ))}
+              {docs.map((doc) => (
+                <DocItem key={doc.path} brain={brain} doc={doc} />
+              ))}
+              {lookup.facts > 0 && (
+                <li className="padded muted">{holdings({ facts: lookup.facts })}, as under Timeline.</li>
+              )}
+              {gone && <li className="padded muted">Not shown: {gone}, since erased, moved or in another brain.</li>}
+            </ul>
+          );
+        }}
       </Loaded>
     </Scroller>
   );
@@ -41,16 +58,21 @@ function Returned({ call }: { call: Call }): ReactNode {
 
 export function Recalled(): ReactNode {
   const { call: wanted, brain } = useRoute().params;
+  const read = usePages(['recalled'], (cursor) => api.recalled.$post({ json: { cursor } }));
+  const [lastCall, { refetch }] = [useCalls().data?.[0]?.seq, read];
+  useEffect(() => {
+    if (lastCall) void refetch({ cancelRefetch: false });
+  }, [lastCall, refetch]);
   return (
-    <Loaded read={useCalls()}>
-      {(all) => {
-        const calls = all.filter(({ memories }) => memories.length > 0);
-        const chosen = calls.find(({ seq }) => String(seq) === wanted) ?? calls[0];
+    <Loaded read={read}>
+      {({ pages }) => {
+        const lookups = pages.flatMap((page) => page.lookups);
+        const chosen = lookups.find(({ seq }) => String(seq) === wanted) ?? lookups[0];
         if (!chosen) {
           return (
             <div className="card grow">
               <Empty icon={History} title="Nothing has been recalled yet">
-                When an AI app looks something up, you see here exactly which memories it was given.
+                When an AI app looks something up, you see here exactly which memories and docs it was given.
               </Empty>
             </div>
           );
@@ -58,23 +80,24 @@ export function Recalled(): ReactNode {
         return (
           <div className="split">
             <Scroller label="Calls" className="card">
-              {calls.map(({ seq, client, tool, at, memories }) => (
+              {lookups.map((lookup) => (
                 <button
-                  key={seq}
+                  key={lookup.seq}
                   type="button"
                   className="choice"
-                  title={tool}
-                  aria-current={seq === chosen.seq}
-                  onClick={() => go('memory', { tab: 'recalled', call: String(seq), brain })}
+                  title={lookup.tool}
+                  aria-current={lookup.seq === chosen.seq}
+                  onClick={() => go('memory', { tab: 'recalled', call: String(lookup.seq), brain })}
                 >
-                  <div className="one-line">{client}</div>
+                  <div className="one-line">{lookup.client}</div>
                   <small>
-                    {memoryCount(memories.length)} · <Ago at={at} />
+                    {givenBy(lookup) || 'Nothing found'} · <Ago at={lookup.at} />
                   </small>
                 </button>
               ))}
+              <ShowMore pages={read} />
             </Scroller>
-            <Returned call={chosen} />
+            <Returned lookup={chosen} />
           </div>
         );
       }}

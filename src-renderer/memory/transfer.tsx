@@ -1,19 +1,16 @@
 import { type ReactNode, useState } from 'react';
 import { api, type Reply } from '../kit/api.ts';
+import { codeOf } from '../kit/api-error.ts';
 import { Button, Form, TextField } from '../kit/controls.tsx';
-import { count, memoryCount, plural } from '../kit/format.ts';
+import { Dialog } from '../kit/dialog.tsx';
+import { count, holdings } from '../kit/format.ts';
 import { ProgressWithCancel, type Running, useJob } from '../kit/job.tsx';
 import { Code, Section } from '../kit/layout.tsx';
 import { PathField } from '../kit/path-field.tsx';
 import { useStatus } from '../kit/shared-reads.ts';
 import { Failure, Notice } from '../kit/states.tsx';
-
-type Counts = Record<'memories' | 'docs' | 'facts' | 'links', number>;
-
-const inWords = ({ memories, docs, facts, links }: Counts): string =>
-  [memoryCount(memories), docs && plural(docs, 'doc'), facts && plural(facts, 'fact'), links && plural(links, 'link')]
-    .filter(Boolean)
-    .join(', ');
+import { OtherDomainHint } from './domain-hint.tsx';
+import { localDay } from './period.ts';
 
 function Submit({ label, running }: { label: string; running?: Running }): ReactNode {
   return (
@@ -38,7 +35,7 @@ function ImportResult({
   );
   return (
     <>
-      <Notice answers tone={failed ? 'warn' : 'good'} title={`Added ${inWords(added)}`}>
+      <Notice answers tone={failed ? 'warn' : 'good'} title={`Added ${holdings(added) || 'nothing'}`}>
         {existing > 0 && `Already here: ${count(existing)}. `}
         {failed > 0 && `Left out: ${count(failed)}. `}
         {ignored_columns.length > 0 && `Columns not used: ${ignored_columns.join(', ')}.`}
@@ -77,6 +74,7 @@ function Import(): ReactNode {
             />
           </div>
         </details>
+        <OtherDomainHint domain={domain} />
         <Submit label="Import" running={run.running} />
         <Failure error={run.error} />
         {run.data && <ImportResult {...run.data} />}
@@ -86,11 +84,12 @@ function Import(): ReactNode {
 }
 
 function Export(): ReactNode {
-  const [path, setPath] = useState(`~/brain-${new Date().toISOString().slice(0, 10)}.jsonl`);
-  const run = useJob('export', () => api.transfer.export.$post({ json: { path } }));
+  const [path, setPath] = useState(`~/brain-${localDay()}.jsonl`);
+  const run = useJob('export', (overwrite: boolean) => api.transfer.export.$post({ json: { path, overwrite } }));
+  const isTaken = codeOf(run.error) === 'file.exists' && run.variables === false;
   return (
     <Section title="Export">
-      <Form className="card-form stack" onSubmit={run.mutate}>
+      <Form className="card-form stack" onSubmit={() => run.mutate(false)}>
         <PathField
           label="Save as"
           hint="One file with everything: memories, links, facts, docs and their revisions."
@@ -100,9 +99,19 @@ function Export(): ReactNode {
           onChange={setPath}
         />
         <Submit label="Export" running={run.running} />
-        <Failure error={run.error} />
+        <Failure error={isTaken ? null : run.error} />
+        {isTaken && (
+          <Dialog
+            title="Replace this file?"
+            onClose={run.reset}
+            confirm={{ label: 'Replace', danger: true, run: () => run.mutate(true) }}
+          >
+            <p className="verbatim">{path}</p>
+            <p>It exists already, and what it holds would be lost. To keep it, choose another name.</p>
+          </Dialog>
+        )}
         {run.data && (
-          <Notice answers tone="good" title={`Exported ${inWords(run.data)}`}>
+          <Notice answers tone="good" title={`Exported ${holdings(run.data) || 'an empty brain'}`}>
             {run.data.path}
           </Notice>
         )}

@@ -8,6 +8,8 @@ import { PathField } from '../kit/path-field.tsx';
 import { usePreferenceChange, useSettings, useStatus, useWindowInfo } from '../kit/shared-reads.ts';
 import { Failure, Loaded } from '../kit/states.tsx';
 import { useUnsaved } from '../kit/unsaved.ts';
+import { DefaultDomainHint } from '../memory/domain-hint.tsx';
+import { OwnServerNotices } from './own-server.tsx';
 import { CopyOffer, JoinDialog, LeaveDialog } from './team.tsx';
 
 type Saved = Reply<typeof api.settings.$get>;
@@ -63,6 +65,7 @@ function BrainSection(saved: Saved): ReactNode {
         </Row>
         {inTeam && <SecretsRow {...saved} />}
       </div>
+      {!inTeam && <OwnServerNotices />}
       {brain?.access?.state === 'signed-in' && <CopyOffer />}
       {dialog === 'join' && <JoinDialog onClose={() => setDialog(undefined)} />}
       {dialog === 'leave' && <LeaveDialog onClose={() => setDialog(undefined)} />}
@@ -109,6 +112,7 @@ function Defaults({ values, fixedByEnvironment }: Saved): ReactNode {
             {...field('FRAME_EMBEDDINGS', 'Search model', 'Recommended', 'A Hugging Face name, a folder, or “off”.')}
           />
         </div>
+        <DefaultDomainHint domain={edits.BRAIN_DEFAULT_DOMAIN ?? values.BRAIN_DEFAULT_DOMAIN} />
         <PathField
           kinds={['folder']}
           {...field(

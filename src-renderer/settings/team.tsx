@@ -9,6 +9,7 @@ import { go } from '../kit/route.ts';
 import { useHealth, useStatus } from '../kit/shared-reads.ts';
 import { Loading, Notice } from '../kit/states.tsx';
 import { toast } from '../kit/toasts.tsx';
+import { OwnServerNotices } from './own-server.tsx';
 
 function warnOfKeptKey({ keyKept }: Reply<typeof api.settings.leave.$post>): void {
   if (keyKept) toast(`The key of the server that you left is still on this computer. ${keyKept.message}`, 'bad');
@@ -81,6 +82,7 @@ export function LeaveDialog({ onClose }: { onClose(): void }): ReactNode {
         New memories will be kept here, and your AI apps will no longer see the team’s. Nothing is deleted from the
         server.
       </p>
+      <OwnServerNotices />
       {usesKey && <p>Your key is removed from this computer. To join again you will need it, or a new one.</p>}
     </Dialog>
   );

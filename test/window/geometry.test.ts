@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bucketsOf } from '../../src-main/panel/call-chart.ts';
-import { layOut, NODE } from '../../src-renderer/memory/graph-layout.ts';
 import { locate } from '../../src-renderer/preview/spans.ts';
 
 const seeded = { seed: 8, numRuns: 300 };
@@ -17,30 +16,6 @@ test('an underline keeps its words through any edit, or is dropped', () => {
       const found = locate([{ line, column, end_line: line, end_column: column + 4 }], checked, current);
       expect(found.map(({ start, end }) => current.slice(start, end))).toEqual(found.map(() => 'WORD'));
       if (at >= before.length + 4) expect(found).toHaveLength(1);
-    }),
-    seeded,
-  );
-});
-
-test('the nodes of a link graph lie inside it and never overlap', () => {
-  fc.assert(
-    fc.property(fc.array(fc.nat(), { maxLength: 12 }), (parents) => {
-      const nodes = [{ id: '0', depth: 0 }];
-      const links = parents.map((choice) => {
-        const parent = nodes[choice % nodes.length]!;
-        nodes.push({ id: String(nodes.length), depth: parent.depth + 1 });
-        return { from_id: parent.id, to_id: nodes.at(-1)!.id };
-      });
-      const { width, height, places } = layOut(nodes, links);
-      const points = [...places.values()];
-      expect(points).toHaveLength(nodes.length);
-      for (const { x, y } of points) {
-        expect(Math.min(x, width - x)).toBeGreaterThanOrEqual(NODE.width / 2);
-        expect(Math.min(y, height - y)).toBeGreaterThanOrEqual(NODE.height / 2);
-        expect(
-          points.filter((other) => Math.abs(other.x - x) < NODE.width && Math.abs(other.y - y) < NODE.height),
-        ).toHaveLength(1);
-      }
     }),
     seeded,
   );

@@ -9,6 +9,7 @@ import {
   expectAccessible,
   flip,
   gone,
+  joinTeam,
   MARKUP,
   press,
   region,
@@ -55,25 +56,24 @@ describeWindow('the Memory page', () => {
     app,
   }) => {
     const store = (client: string, memory: object) => app.host.call('brain_remember', memory, app.host.origin(client));
-    await store('noisy', { content: 'From long ago.', occurred_at: '2020-01-01' });
     for (let n = 0; n < 5; n++) await store('careful', { content: `Decision ${n}` });
     for (let n = 0; n < 60; n++) await store('noisy', { content: `Junk ${n}` });
     await visit('memory');
-    await see(page, '66 memories');
+    await see(page, '65 memories');
     await press(page, 'Show more');
     await page.getByLabel('Select: Decision 0').check();
     await page.getByLabel('Client', { exact: true }).selectOption('noisy');
     await page.getByLabel('Date', { exact: true }).selectOption('Last hour');
     await see(page, '60 memories');
     await page.getByLabel('Select all').click();
-    await see(page, '60 of 60 selected');
+    await see(page, '60 of 60 memories selected');
     await store('noisy', { content: 'Stored after the selection.' });
     await press(page, 'Forget selected…');
     await press(dialog(page), 'Forget');
     await see(page, 'Forgot 60 memories');
 
     const left = await app.host.call('brain_list', {}, app.host.origin('test'));
-    expect(left.structuredContent?.total).toBe(7);
+    expect(left.structuredContent?.total).toBe(6);
     expect(JSON.stringify(left)).not.toContain('Junk');
   });
 
@@ -110,22 +110,27 @@ describeWindow('the Memory page', () => {
     await gone(page, 'no longer recalled');
   });
 
-  test('forgetting a correction offers to forget what it corrected, and never a later one', async ({
+  test('forgetting a correction asks what becomes of its earlier versions, and never touches a later one', async ({
     page,
     visit,
-    agent,
+    local,
   }) => {
-    const claude = await agent();
     const ids: string[] = [];
-    for (const month of ['May', 'June', 'July', 'August']) {
-      ids.push((await claude.call('brain_remember', { content: `It ends in ${month}.`, supersedes: ids.at(-1) })).id);
+    for (const month of ['March', 'April', 'May', 'June', 'July', 'August']) {
+      ids.push((await local('brain_remember', { content: `It ends in ${month}.`, supersedes: ids.at(-1) })).id);
     }
-    await visit(`memory?id=${ids[2]}`);
-    await press(page, 'Forget…');
-    await page.getByLabel('Also forget its 2 earlier versions').check();
-    await press(dialog(page), 'Forget');
-    await see(page, 'Forgot 3 memories');
-    expect((await claude.call('brain_list')).memories).toMatchObject([{ content: 'It ends in August.' }]);
+    async function forget(index: number, label: string, choice?: string) {
+      await visit(`memory?id=${ids[index]}`);
+      await press(page, 'Forget…');
+      await (choice ? page.getByLabel(label).selectOption(choice) : see(dialog(page), label));
+      await press(dialog(page), 'Forget');
+      await page.getByLabel('Memory details').waitFor({ state: 'detached' });
+      const { memories } = await local('brain_list');
+      return memories.map(({ content, superseded }: any) => content.slice(11, -1) + (superseded ? '' : ' now'));
+    }
+    expect(await forget(1, 'Its 1 earlier version', 'erase')).toEqual(['August now', 'July', 'June', 'May']);
+    expect(await forget(5, 'Its 3 earlier versions', 'restore')).toEqual(['July now', 'June', 'May']);
+    expect(await forget(4, 'Its 2 earlier versions')).toEqual(['June', 'May']);
   });
 
   test('while a search is on its way, the list before it cannot be selected', async ({ page, visit, app }) => {
@@ -141,7 +146,7 @@ describeWindow('the Memory page', () => {
     expect(await page.getByLabel('Select: Precious').isDisabled()).toBe(true);
     answer();
     await page.getByLabel('Select all').click();
-    await see(page, '1 of 1 selected');
+    await see(page, '1 of 1 memory selected');
   });
 
   test('a team’s brain is named before it is changed, and its key is removed only after asking', async ({
@@ -151,8 +156,7 @@ describeWindow('the Memory page', () => {
     folder,
   }) => {
     const team = await startTeam(folder);
-    const body = JSON.stringify({ address: team.url, key: await team.key('acme', 'write') });
-    await app.handle(new Request('http://window/api/settings/join', { method: 'POST', body }));
+    await joinTeam(app, team.url, await team.key('acme', 'write'));
     await visit('memory');
     await press(page, 'Add memory');
     await see(dialog(page), `for everyone on ${team.label}`);

@@ -22,9 +22,9 @@ describeWindow('a slip in the window', () => {
   test('a half-typed year filters nothing yet', async ({ page, visit }) => {
     await visit('memory');
     await page.getByLabel('Date').selectOption('between');
-    const filtered = page.waitForRequest((request) => request.postData()?.includes('"since"') === true);
+    const filtered = page.waitForRequest((request) => request.postData()?.includes('stored_since') === true);
     for (const year of ['0002', '0202', '2025']) await page.getByLabel('From').fill(`${year}-05-15`);
-    expect((await filtered).postDataJSON().filter.since).toMatch(/^2025/);
+    expect((await filtered).postDataJSON().filter.stored_since).toMatch(/^2025/);
   });
 
   test('an empty personas folder needs attention, and can be filled', async ({ page, visit, app, folder }) => {

@@ -1,10 +1,14 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import axe from 'axe-core';
 import type { Browser, Locator, Page } from 'playwright-core';
-import { afterAll, expect } from 'vitest';
+import { afterAll, expect, onTestFinished } from 'vitest';
 import { chromiumPath, launchChromium } from '../../bench/support/chromium.ts';
 import { readEnvironment } from '../../src-main/base/environment.ts';
 import { type App, createApp } from '../../src-main/panel/app.ts';
 import { serveOnLoopback } from '../../src-main/panel/loopback.ts';
+import { act } from '../../src-main/panel/window-tools.ts';
 import { userIn } from '../panel/support.ts';
 import { connectStdio } from '../support/commands.ts';
 import { test as base } from '../support/fixtures.ts';
@@ -28,6 +32,8 @@ type Fixtures = {
   app: App & { url: string; links: string[]; stopServing(): void };
   page: Page;
   visit(route: string): Promise<void>;
+  /** Calls a tool on this computer's brain, whichever one the settings choose. */
+  local(tool: string, input?: object): Promise<any>;
   /** A real MCP client on the built launcher, announcing this name. */
   agent(name?: string): ReturnType<typeof connectStdio>;
 };
@@ -60,9 +66,39 @@ export const test = base.extend<Fixtures>({
     expect(faults).toEqual([]);
   },
   visit: ({ app, page }, use) => use(async (route) => void (await page.goto(`${app.url}#/${route}`))),
+  local: ({ app }, use) =>
+    use(async (tool, input = {}) => {
+      const origin = app.host.origin('test');
+      return act(app.host, tool, input, { ...origin, settings: { ...origin.settings, BRAIN_URL: '' } });
+    }),
   agent: ({ folder, app: _ }, use) =>
     use((client = 'claude-ai') => connectStdio({ env: userIn(folder), cwd: folder, client })),
 });
+
+export async function joinTeam(app: App, address: string, key = '') {
+  const body = JSON.stringify({ address, key });
+  const response = await app.handle(new Request('http://window/api/settings/join', { method: 'POST', body }));
+  expect(await response.json()).toEqual({});
+}
+
+/** Stands in front of a server, and holds back the requests for one path until it is released. */
+export async function slowGateway(server: string, path: string) {
+  let release = () => {};
+  let hold = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const holding = new Promise<void>((resolve) => (hold = resolve));
+  const gateway = createServer(async (incoming, outgoing) => {
+    if (incoming.url?.startsWith(path)) await Promise.all([hold(), released]);
+    const { method, headers } = incoming;
+    const onward = request(server + incoming.url, { method, headers }, (answer) =>
+      answer.pipe(outgoing.writeHead(answer.statusCode!, answer.headers)),
+    );
+    incoming.pipe(onward.on('error', () => outgoing.destroy()));
+  }).listen(0, '127.0.0.1');
+  await once(gateway, 'listening');
+  onTestFinished(() => gateway.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${(gateway.address() as AddressInfo).port}`, holding, release };
+}
 
 type Scope = Page | Locator;
 

@@ -6,6 +6,7 @@ import { deleteDocs, moveDocs } from '../docs/tree.ts';
 import { writeDoc } from '../docs/write.ts';
 import { label, optionalLabel, verbatim } from '../fields.ts';
 import { cursor, defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
+import { docRef } from './shown.ts';
 
 const path = label(1_000);
 
@@ -37,6 +38,7 @@ export const docTools = [
     input: inputOf({ path, revision: z.int().min(1).optional(), cursor }),
     run: ({ domain, path, revision, cursor }, context) =>
       readDoc(context.brain.store, oneDomain(domain, context), { path: parsePath(path), revision, offset: cursor }),
+    memoriesShown: (doc) => [docRef(doc)],
   }),
   defineTool({
     name: 'brain_doc_list',

@@ -8,6 +8,7 @@ import { addFact, checkTriple } from '../graph/write.ts';
 import type { Store } from '../store/store.ts';
 import { couldMean } from '../text/fold.ts';
 import { defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
+import { factRefs } from './shown.ts';
 
 const entity = label(1_000);
 const cursor = optionalLabel(300);
@@ -45,6 +46,7 @@ export const graphTools = [
     input: inputOf({ entity, as_of: optionalDate('end'), cursor }),
     run: ({ domain, entity, as_of = new Date().toISOString(), cursor }, context) =>
       factsAbout(context.brain.store, searchDomain(domain, context), { entity, as_of, cursor }),
+    memoriesShown: ({ facts }) => factRefs(facts),
   }),
   defineTool({
     name: 'brain_kg_timeline',
@@ -53,6 +55,7 @@ export const graphTools = [
     input: inputOf({ entity, cursor }),
     run: ({ domain, entity, cursor }, context) =>
       factsAbout(context.brain.store, searchDomain(domain, context), { entity, cursor }),
+    memoriesShown: ({ facts }) => factRefs(facts),
   }),
   defineTool({
     name: 'brain_kg_invalidate',

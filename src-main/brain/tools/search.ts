@@ -4,6 +4,7 @@ import { parsePrefix } from '../docs/path.ts';
 import { optionalDate, optionalLabel, queryText, tags, tier } from '../fields.ts';
 import { recall, searchDocs } from '../search/recall.ts';
 import { cursor, defineTool, inputOf, searchDomain } from './context.ts';
+import { docRef, sourceRefs } from './shown.ts';
 
 const limit = z.int().min(1).max(100).default(10);
 
@@ -28,7 +29,10 @@ export const searchTools = [
       cursor,
     }),
     run: ({ domain, ...request }, context) => recall(context.brain, searchDomain(domain, context), request),
-    memoriesShown: ({ results }) => results.map(({ id }) => id),
+    memoriesShown: ({ results, later = [], docs = [] }) => [
+      ...[...results, ...later].map(({ id }) => id),
+      ...docs.map(docRef),
+    ],
   }),
   defineTool({
     name: 'brain_ask',
@@ -38,8 +42,7 @@ export const searchTools = [
     effect: 'read',
     input: inputOf({ question: queryText }),
     run: ({ domain, question }, context) => ask(context.brain, searchDomain(domain, context), question, context),
-    memoriesShown: ({ citations, closest = [] }) =>
-      [...citations, ...closest].flatMap(({ kind, id }) => (kind === 'memory' && id) || []),
+    memoriesShown: ({ citations, closest = [] }) => sourceRefs([...citations, ...closest]),
   }),
   defineTool({
     name: 'brain_doc_search',
@@ -48,5 +51,6 @@ export const searchTools = [
     input: inputOf({ query: queryText, prefix: optionalLabel(1_000), limit, cursor }),
     run: ({ domain, prefix, ...request }, context) =>
       searchDocs(context.brain, searchDomain(domain, context), { ...request, prefix: parsePrefix(prefix) }),
+    memoriesShown: ({ results }) => results.map(docRef),
   }),
 ];

@@ -7,7 +7,7 @@ import { json } from '../validate.ts';
 const oneClient = z.object({ id: z.string() });
 
 const change = oneClient.extend({
-  action: z.enum(['connect', 'disconnect']),
+  action: z.enum(['connect', 'disconnect', 'follow-app']),
   replacePredecessors: z.boolean(),
 });
 
@@ -15,7 +15,7 @@ export async function clientList({ host, clients, shell }: Panel) {
   // A call log that cannot be read is a problem of its own, and must not hide the clients.
   const [known, sightings] = await Promise.all([clients.list(), host.activity.sightings().catch(() => undefined)]);
   // An entry's `env` may hold a key, so it stays here.
-  const rows = known.map(({ env: _, ...client }) => ({
+  const rows = known.map(({ envs: _, ...client }) => ({
     ...client,
     canShowFile: shell.showFile !== undefined,
     sightingsAreKnown: sightings !== undefined,

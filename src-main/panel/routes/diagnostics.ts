@@ -4,8 +4,9 @@ import * as z from 'zod';
 import { estimateTokens } from '../../base/budget.ts';
 import { enabledSurfaces, SURFACE_NAMES } from '../../base/settings.ts';
 import type { Check } from '../../base/tool.ts';
+import { shownBy } from '../../brain/tools/shown.ts';
 import { displayName } from '../../clients/known-clients.ts';
-import type { CallLog } from '../../host/call-log.ts';
+import { type CallLog, placeOf } from '../../host/call-log.ts';
 import { catalog } from '../../host/catalog.ts';
 import { runChecks } from '../../host/checks.ts';
 import { clientChecks } from '../../host/clients.ts';
@@ -36,6 +37,7 @@ const callSearch = z.object({
 
 const named = <Call extends CallRecord>(call: Call) => ({
   ...call,
+  ...shownBy(call.memories),
   client: displayName(call.client),
   inWindow: call.client === WINDOW_CLIENT,
 });
@@ -48,8 +50,7 @@ export async function recentCalls(host: Host) {
 async function searchCalls(log: CallLog, { text, failed, cursor }: z.output<typeof callSearch>) {
   const isMeant = (client: string): boolean => displayName(client).toLowerCase().includes(text.toLowerCase());
   const filter = { text, failed, orClients: text ? (await log.clients()).filter(isMeant) : [] };
-  const [at, seq] = cursor?.split(' ') ?? [];
-  const found = await log.recent(CALLS_PER_PAGE + 1, { ...filter, before: at ? { at, seq: Number(seq) } : undefined });
+  const found = await log.recent(CALLS_PER_PAGE + 1, { ...filter, before: placeOf(cursor) });
   const last = found.length > CALLS_PER_PAGE ? found[CALLS_PER_PAGE - 1] : undefined;
   return {
     calls: found.slice(0, CALLS_PER_PAGE).map(named),

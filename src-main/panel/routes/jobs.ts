@@ -3,11 +3,13 @@ import * as z from 'zod';
 import type { Panel } from '../api.ts';
 import { JOB_NAMES } from '../jobs.ts';
 import { json } from '../validate.ts';
+import { inWindowWords } from '../wording.ts';
 
 export function jobRoutes({ jobs }: Panel) {
   return new Hono().post('/', json(z.object({ name: z.enum(JOB_NAMES), cancel: z.boolean() })), (c) => {
     const { name, cancel } = c.req.valid('json');
     if (cancel) jobs.cancel(name);
-    return c.json({ running: jobs.progressOf(name) });
+    const failure = jobs.lastFailureOf(name);
+    return c.json({ running: jobs.progressOf(name), failure: failure && inWindowWords(failure) });
   });
 }

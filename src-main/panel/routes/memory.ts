@@ -7,12 +7,14 @@ import type { Neighbourhood } from '../../brain/memories/traverse.ts';
 import type { DocHit, Results } from '../../brain/search/recall.ts';
 import { displayName } from '../../clients/known-clients.ts';
 import type { Panel } from '../api.ts';
-import { Memories, memoryFilter } from '../memories.ts';
-import { json } from '../validate.ts';
+import { copyToTeam } from '../copy.ts';
+import { earlierChoice, Memories, memoryFilter } from '../memories.ts';
+import { domainName, json } from '../validate.ts';
 import { WINDOW_CLIENT } from '../window-tools.ts';
 import { inBrain } from './brains.ts';
 
 const DIFF_LIMIT_MS = 500;
+const DOC_HITS = 50;
 
 const cursor = z.string().optional();
 const one = inBrain.extend({ id: z.string() });
@@ -21,8 +23,9 @@ const filtered = inBrain.extend({ filter: memoryFilter });
 const newMemory = inBrain.extend({
   content: z.string(),
   tags: z.array(z.string()),
-  tier: z.number(),
-  domain: z.string(),
+  /** Left out, a repeat keeps the tier that it has. */
+  tier: z.number().optional(),
+  domain: domainName,
 });
 const oneDoc = inBrain.extend({ domain: z.string(), path: z.string(), revision: z.number().optional() });
 
@@ -33,7 +36,7 @@ async function wholeDoc(memories: Memories, which: object, cursor?: string): Pro
   return { ...doc, content: doc.content + rest.content };
 }
 
-export function memoryRoutes({ host, brains }: Panel) {
+export function memoryRoutes({ host, brains, jobs }: Panel) {
   const open = async (brain: string): Promise<Memories> => new Memories(host, await brains.origin(brain));
   return new Hono()
     .post('/clients', json(z.object({ listed: z.array(z.string()) })), async (c) => {
@@ -44,11 +47,12 @@ export function memoryRoutes({ host, brains }: Panel) {
     .post('/list', json(filtered.extend({ search: z.string(), cursor })), async (c) => {
       const { brain, filter, search, cursor } = c.req.valid('json');
       const memories = await open(brain);
-      return c.json(await (search ? memories.search(search, filter) : memories.browse(filter, cursor)));
+      return c.json(await (search ? memories.search(search, filter, cursor) : memories.browse(filter, cursor)));
     })
     .post('/ids', json(filtered), async (c) => {
       const { brain, filter } = c.req.valid('json');
-      return c.json(await (await open(brain)).idsMatching(filter));
+      // A selection is always a list of ids, so that a memory stored a moment later is never swept up in it.
+      return c.json((await (await open(brain)).matching(filter)).map(({ id }) => id));
     })
     .post('/read', json(one), async (c) => {
       const { brain, id } = c.req.valid('json');
@@ -60,29 +64,26 @@ export function memoryRoutes({ host, brains }: Panel) {
       const { brain, id } = c.req.valid('json');
       return c.json(await (await open(brain)).earlierVersions(id));
     })
-    .post('/surviving', json(several), async (c) => {
-      const { brain, ids } = c.req.valid('json');
-      return c.json(await (await open(brain)).surviving(ids));
-    })
     .post('/add', json(newMemory), async (c) => {
       const { brain, ...memory } = c.req.valid('json');
       return c.json(await (await open(brain)).act<Remembered>('brain_remember', memory));
     })
-    .post('/correct', json(one.extend({ content: z.string() })), async (c) => {
-      const { brain, id, content } = c.req.valid('json');
-      return c.json(await (await open(brain)).correct(id, content));
+    .post('/correct', json(one.extend({ content: z.string(), keepFacts: z.boolean() })), async (c) => {
+      const { brain, id, content, keepFacts } = c.req.valid('json');
+      return c.json(await (await open(brain)).correct(id, content, keepFacts));
     })
     .post('/pin', json(one.extend({ tier: z.number() })), async (c) => {
       const { brain, ...pin } = c.req.valid('json');
       return c.json(await (await open(brain)).act<{ tier: number }>('brain_pin', pin));
     })
-    .post('/forget', json(several), async (c) => {
-      const { brain, ids } = c.req.valid('json');
-      return c.json({ forgotten: await (await open(brain)).forget(ids) });
+    .post('/forget', json(several.extend({ earlier: earlierChoice })), async (c) => {
+      const { brain, ids, earlier } = c.req.valid('json');
+      return c.json(await jobs.run('forget', async (work) => (await open(brain)).forget(ids, earlier, work)));
     })
-    .post('/copy', json(several.extend({ to: z.string() })), async (c) => {
-      const { brain, to, ids } = c.req.valid('json');
-      return c.json({ copied: await (await open(brain)).copyTo(await open(to), ids) });
+    .post('/copy', json(several.extend({ to: z.string(), withIdentity: z.boolean() })), async (c) => {
+      const { brain, to, ids, withIdentity } = c.req.valid('json');
+      const request = { source: await open(brain), team: await open(to), withIdentity };
+      return c.json(await jobs.run('copy', (work) => copyToTeam(request, ids, work)));
     })
     .post('/timeline', json(inBrain.extend({ entity: z.string(), cursor })), async (c) => {
       const { brain, ...input } = c.req.valid('json');
@@ -92,12 +93,9 @@ export function memoryRoutes({ host, brains }: Panel) {
       const { brain, search, cursor } = c.req.valid('json');
       const memories = await open(brain);
       if (!search) return c.json(await memories.look<DocPage>('brain_doc_list', { cursor, domain: '*' }));
-      const { results } = await memories.look<Results<DocHit>>('brain_doc_search', {
-        query: search,
-        domain: '*',
-        limit: 30,
-      });
-      return c.json<DocPage>({ docs: results });
+      const request = { query: search, domain: '*', limit: DOC_HITS, cursor };
+      const { results, next_cursor } = await memories.look<Results<DocHit>>('brain_doc_search', request);
+      return c.json<DocPage>({ docs: results, next_cursor });
     })
     .post('/doc', json(oneDoc.extend({ changes: z.boolean() })), async (c) => {
       const { brain, changes, ...which } = c.req.valid('json');

@@ -22,11 +22,13 @@ export function transferRoutes({ host, jobs }: Panel) {
       );
       return c.json(report);
     })
-    .post('/export', json(atPath), async (c) => {
+    .post('/export', json(atPath.extend({ overwrite: z.boolean() })), async (c) => {
       const { exportBrain } = await import('../../brain/transfer/export.ts');
-      const { path } = c.req.valid('json');
+      const { path, overwrite } = c.req.valid('json');
       return c.json(
-        await jobs.run('export', async ({ progress }) => exportBrain(await localBrain(), path, { progress })),
+        await jobs.run('export', async ({ progress }) =>
+          exportBrain(await localBrain(), path, { overwrite, progress }),
+        ),
       );
     });
 }

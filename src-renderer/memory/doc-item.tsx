@@ -1,0 +1,31 @@
+import { FileText } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { day } from '../kit/format.ts';
+import { Badge } from '../kit/states.tsx';
+import { Excerpt } from './memory-item.tsx';
+import { docHref, type InBrain } from './place.ts';
+
+type Doc = { domain: string; path: string; title?: string; updated_at: string };
+
+/** A doc in a list of memories, with the passage that a search found. */
+type Props = InBrain & { doc: Doc & { heading?: string; passage?: string; why?: { terms: string[] } } };
+
+export function DocItem({ brain, doc }: Props): ReactNode {
+  const { domain, path, title = path, heading, passage, why, updated_at } = doc;
+  return (
+    <li className="memory">
+      <a href={docHref(brain, doc)}>
+        <strong dir="auto">
+          {heading?.startsWith(title) ? heading : [title, heading].filter(Boolean).join(' › ')}
+        </strong>
+        {passage && <Excerpt text={passage} terms={why?.terms} />}
+        <div className="byline">
+          <Badge>
+            <FileText /> Doc
+          </Badge>
+          {[day(updated_at), domain !== 'default' && domain].filter(Boolean).join(' · ')}
+        </div>
+      </a>
+    </li>
+  );
+}

@@ -1,0 +1,94 @@
+import type { Page } from 'playwright-core';
+import { expect } from 'vitest';
+import { describeWindow, dialog, expectAccessible, joinTeam, press, see, startTeam, test } from './support.ts';
+
+async function askToCopyAll(page: Page) {
+  await page.getByLabel('Select all').click();
+  await see(page, / selected$/);
+  await press(page, 'Copy to team…');
+}
+
+const withTeam = test.extend<{ team: Awaited<ReturnType<Awaited<ReturnType<typeof startTeam>>['connect']>> }>({
+  async team({ app, folder }, use) {
+    const server = await startTeam(folder);
+    await joinTeam(app, server.url, await server.key('acme', 'write'));
+    await use(await server.connect('acme', 'write', 'teammate'));
+  },
+});
+
+describeWindow('copying to the team', () => {
+  withTeam('Cancel stops a copy of 1,200 and says how many went', async ({ page, visit, team, local }) => {
+    for (let n = 0; n < 1_200; n++) await local('brain_remember', { content: `Note ${n}` });
+    await visit('memory?brain=local');
+    await askToCopyAll(page);
+    await press(dialog(page), 'Copy');
+    await see(dialog(page), /Copied [1-9]\d* of 1,?200/);
+    await press(dialog(page), 'Cancel');
+    const said = await dialog(page)
+      .getByText(/^Stopped\. Copied/)
+      .innerText();
+    await expectAccessible(page);
+    const { total } = await team.call('brain_list');
+    expect(said).toMatch(`Copied ${total} of`);
+    expect(total).toBeLessThan(1_200);
+  });
+
+  withTeam(
+    'only new notes count, the team’s pins stay, and identity goes only on request',
+    async ({ page, visit, team, local }) => {
+      await local('brain_remember', { content: 'I am Dana, and I run payments.', tier: 0 });
+      await local('brain_remember', { content: 'Payouts run at nine.' });
+      await local('brain_remember', { content: 'Never deploy on Fridays.', tier: 1 });
+      await team.call('brain_remember', { content: 'Payouts run at nine.', tier: 1 });
+      await visit('memory?brain=local');
+      await askToCopyAll(page);
+      await see(dialog(page), 'Also share 1 identity note');
+      await press(dialog(page), 'Copy');
+      await see(dialog(page), 'Copied 1 memory to your team');
+      await see(dialog(page), 'Your team already had: 1');
+      await see(dialog(page), 'because they say who you are: 1');
+      const wakeUp = async () => (await team.call('brain_wake_up')).memories.map(({ content }: any) => content);
+      expect(await wakeUp()).toEqual(['Never deploy on Fridays.', 'Payouts run at nine.']);
+
+      await press(page, 'Done');
+      await askToCopyAll(page);
+      await page.getByLabel('Also share 1 identity note').check();
+      await press(dialog(page), 'Copy');
+      await see(dialog(page), 'Your team already had: 2');
+      expect(await wakeUp()).toEqual([
+        expect.stringContaining('Dana'),
+        'Never deploy on Fridays.',
+        'Payouts run at nine.',
+      ]);
+    },
+  );
+
+  withTeam(
+    'a correction replaces the team’s copy, unless a teammate corrected it first',
+    async ({ page, visit, team, local }) => {
+      const lease = await local('brain_remember', { content: 'We move out in June.' });
+      const rent = await local('brain_remember', { content: 'The rent is 900.' });
+      await visit('memory?brain=local');
+      await askToCopyAll(page);
+      await press(dialog(page), 'Copy');
+      await see(page, 'Copied 2 memories');
+
+      const [teamRent] = (await team.call('brain_recall', { query: 'rent' })).results;
+      await team.call('brain_remember', { content: 'The rent is 950.', supersedes: teamRent.id });
+      await local('brain_remember', { content: 'The rent is 990.', supersedes: rent.id });
+      const draft = await local('brain_remember', { content: 'A draft that nobody should see.', supersedes: lease.id });
+      await local('brain_remember', { content: 'Our lease ends during July.', supersedes: draft.id });
+      await page.reload();
+      await askToCopyAll(page);
+      await press(dialog(page), 'Copy');
+      await see(dialog(page), 'a teammate has corrected the same note in another way: 1');
+      const { memories } = await team.call('brain_list');
+      expect(memories.map(({ content, superseded }: any) => [content, superseded === true])).toEqual([
+        ['Our lease ends during July.', false],
+        ['The rent is 950.', false],
+        ['The rent is 900.', true],
+        ['We move out in June.', true],
+      ]);
+    },
+  );
+});
