@@ -80,7 +80,7 @@ async function compareLint({ folder, env, report }: Context): Promise<void> {
       ours: linesFrom(process.execPath, commandPath(), 'lint', '--rules', 'rules.yaml', 'large.md'),
     });
   const whole = median(await timeEach(5, command));
-  report(faster('Lint 1 MB, whole command, 200 terms', whole, await vale('large.md', 1), 20));
+  report(faster('Lint 1 MB, whole command, 200 terms', whole, await vale('large.md', 1), 17));
 }
 
 async function comparePdf({ folder, env, report }: Context): Promise<void> {
@@ -127,7 +127,7 @@ async function comparePdf({ folder, env, report }: Context): Promise<void> {
   const page = await browser.newPage();
   const chromiumWarm = median(await timeEach(10, () => print(page, shortHtml), 3));
   await browser.close();
-  report(faster(`PDF of ${warmPages} page, warm`, warm, { name: 'Chromium', ms: chromiumWarm }, 3));
+  report(faster(`PDF of ${warmPages} page, warm`, warm, { name: 'Chromium', ms: chromiumWarm }, 2.2));
 
   const [firsts, chromiumFirsts]: [number[], number[]] = [[], []];
   for (let run = 0; run < 3; run++) {

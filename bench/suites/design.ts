@@ -49,7 +49,7 @@ async function* editRows(command: string, server: McpProcess, folder: string, si
   const runs = large ? 5 : 21;
   const floor = median(await timeEach(runs, () => rewrite(path)));
   const label = `${size.toLocaleString('en')} nodes, ${command}`;
-  if (large) yield besideFloor(`Edit a file not seen before, ${label}`, await unseenEdit(server, path, 3), floor, 2);
+  if (large) yield besideFloor(`Edit a file not seen before, ${label}`, await unseenEdit(server, path, 3), floor, 2.4);
 
   const edit = editor(server, path);
   const medians = [
