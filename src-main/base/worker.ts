@@ -1,11 +1,22 @@
 import { parentPort, Worker } from 'node:worker_threads';
 import { AppError, cancelledError, type ErrorReport, expectedError } from './errors.ts';
+import { endNativeCalls, type NativeCalls, newNativeCalls } from './native-calls.ts';
 import { packagePath } from './paths.ts';
 
 type Jobs = Record<string, (input: never) => unknown>;
 type Order = { id: number; job: string; input: unknown };
 type Outcome = { id: number; value?: unknown; expected?: ErrorReport; bug?: unknown };
-type Thread = { worker: Worker; waiting: Map<number, { resolve(value: unknown): void; reject(error: unknown): void }> };
+type Thread = {
+  worker: Worker;
+  nativeCalls: NativeCalls;
+  waiting: Map<number, { resolve(value: unknown): void; reject(error: unknown): void }>;
+};
+
+/** `process.exit` ends these without asking. */
+const liveThreads = new Set<Thread>();
+process.on('exit', () => {
+  for (const { nativeCalls } of liveThreads) endNativeCalls(nativeCalls);
+});
 
 /** In `<name>.worker.ts`: answers the jobs that an `IdleWorker` sends. */
 export function serveJobs(jobs: Jobs): void {
@@ -56,18 +67,24 @@ export class IdleWorker<Served extends Jobs> {
     clearTimeout(this.#idleTimer);
     const thread = this.#thread;
     this.#thread = undefined;
-    await thread?.worker.terminate();
+    if (!thread) return;
+    endNativeCalls(thread.nativeCalls);
+    await thread.worker.terminate();
   }
 
   #start(): Thread {
-    const worker = new Worker(packagePath('dist', 'workers', `${this.name}.mjs`), { execArgv: [] });
-    const thread: Thread = { worker, waiting: new Map() };
+    const nativeCalls = newNativeCalls();
+    const script = packagePath('dist', 'workers', `${this.name}.mjs`);
+    const worker = new Worker(script, { execArgv: [], workerData: { nativeCalls } });
+    const thread: Thread = { worker, nativeCalls, waiting: new Map() };
+    liveThreads.add(thread);
     worker.on('message', (outcome: Outcome) => this.#settle(thread, outcome));
     let cause: unknown;
     worker.on('error', (error) => {
       cause = error;
     });
     worker.on('exit', () => {
+      liveThreads.delete(thread);
       if (this.#thread === thread) this.#thread = undefined;
       const stopped = new AppError('worker.stopped', `The ${this.name} worker stopped.`, 'Try again.', { cause });
       for (const { reject } of thread.waiting.values()) reject(stopped);

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import type * as Onnx from 'onnxruntime-web/wasm';
+import { uninterrupted } from '../../base/native-calls.ts';
 import { vendorPath } from '../../base/paths.ts';
 
 type Runtime = Pick<typeof Onnx, 'env' | 'InferenceSession' | 'Tensor'>;
@@ -15,7 +16,7 @@ const NATIVE_VERSION = '1.27.0';
 const OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, enableCpuMemArena: false };
 
 export async function nativeRuntime(): Promise<Runtime> {
-  const runtime = (await import('onnxruntime-node')).default as unknown as Runtime;
+  const runtime = (await uninterrupted(() => import('onnxruntime-node'))).default as unknown as Runtime;
   if (runtime.env.versions.node !== NATIVE_VERSION) throw new Error(`onnxruntime-node is not ${NATIVE_VERSION}`);
   return runtime;
 }
@@ -34,14 +35,14 @@ export const fastestRuntime = (): Promise<Runtime> => nativeRuntime().catch(port
 
 export async function startSession(weights: string, { env, InferenceSession, Tensor }: Runtime): Promise<Session> {
   env.logLevel = 'error';
-  const session = await InferenceSession.create(await readFile(weights), OPTIONS);
+  const session = await uninterrupted(async () => InferenceSession.create(await readFile(weights), OPTIONS));
   return async (ids) => {
     const valuesOf: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
     const feeds = session.inputNames.map((name) => {
       const values = BigInt64Array.from(valuesOf[name] ?? ids.map(() => 0), BigInt);
       return [name, new Tensor('int64', values, [1, ids.length])];
     });
-    const outputs = await session.run(Object.fromEntries(feeds));
+    const outputs = await uninterrupted(() => session.run(Object.fromEntries(feeds)));
     return (outputs.sentence_embedding ?? Object.values(outputs)[0]) as Onnx.Tensor;
   };
 }
