@@ -95,7 +95,36 @@ test('passages are exact, in order, within one section, and lose no word', async
   );
 });
 
-test.for(['*a_ ', '<!--', '{% ', '[a](', '> ', '<a ', '|a'])(
+const FILLER = 'Nothing much is said here. '.repeat(12);
+
+test.for([
+  ['code in a line', 'Write `<!-- seen -->`, `{% seen %}` or `<script>seen</script>`.'],
+  ['long code', `~~~\n${'<seen id="1"> <!-- seen -->\n'.repeat(60)}~~~`],
+  ['placeholders', 'Write <b>Dear <seen name></b> and <span class="hidden">List<seen></span>.'],
+  ['a comment in a long paragraph', `${FILLER}seen <!-- ${'It is hidden. '.repeat(40)}--> seen ${FILLER}`],
+  ['links in a long paragraph', 'See [seen, too](https://a.example/hidden,hidden:x "A. hidden") '.repeat(30)],
+  ["an image's data", `seen ![seen](data:image/png;base64,${'hidden/'.repeat(2_000)}) seen`],
+  ['a paragraph above a rule', `${FILLER}seen\n---\nMore.`],
+  ['prose between two rules', '---\nNote: seen\n\nThis is seen.\n\n---\n\nseen'],
+  ['front matter after an empty line', '\n---\n# One\n# Two\ntags:\n- hidden\n---\nseen'],
+  ['a cell with a bar in it', '| Run | For |\n|-|-|\n| `ls|wc` | seen |'],
+  ['HTML', '<div title="hidden">&#115;een <!-- <h2>hidden</h2> --></div>'],
+])('%s: the words are indexed, and the markup is not', async ([, source]) => {
+  const passages = await passagesOf(source, 'Title');
+  const indexed = passages.map(({ plain }) => plain.slice(plain.indexOf('\n'))).join();
+  expect(indexed.match(/seen|hidden/g)).toEqual(source.match(/een/g)?.map(() => 'seen'));
+  for (const { text } of passages) expect(source).toContain(text);
+});
+
+test('headings in HTML begin sections too', async () => {
+  const source = '<h1>Leave</h1>\r\n<p>Ask first.</p>\r\n<H2 id="s">Sick <i>days</i></H2>\r\n<p>Call by ten.</p>';
+  expect(await passagesOf(source, 'Title')).toMatchObject([
+    { heading: 'Leave', text: '<p>Ask first.</p>' },
+    { heading: 'Leave > Sick days', text: '<p>Call by ten.</p>' },
+  ]);
+});
+
+test.for(['*a_ ', '<!--', '{% ', '[a](', '> ', '<a ', '|a', '`', '](a'])(
   'a megabyte of "%s" is cut like any other',
   async (piece) => {
     const passages = await passagesOf(`word ${piece.repeat(1_000_000 / piece.length)}`, 'Title');

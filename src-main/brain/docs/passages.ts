@@ -1,7 +1,6 @@
 import type { Passage } from '../store/chunks.ts';
-import { cutIntoPieces } from '../text/chunking.ts';
 import { nameKey } from '../text/fold.ts';
-import { type Block, blocksOf, plainText } from '../text/markdown.ts';
+import { type Block, blocksOf, cutBlock } from '../text/markdown.ts';
 
 /** In characters without markup. One vector of more text loses the single facts in it. */
 const PASSAGE_LENGTH = 400;
@@ -23,7 +22,8 @@ function sectionsOf(blocks: Block[]): Section[] {
     else {
       above = [...above.filter((heading) => (heading.level ?? 0) < level), block];
       const headings = above.flatMap(({ plain }) => clipped(plain, HEADING_LENGTH) || []);
-      sections.push({ headings, heading: block, blocks: [] });
+      // A paragraph with a rule right below it is a heading too, and must not be lost by clipping.
+      sections.push({ headings, heading: block, blocks: block.plain.length > HEADING_LENGTH ? [block] : [] });
     }
   }
   // A heading with nothing below it is all that its section says.
@@ -34,19 +34,8 @@ function sectionsOf(blocks: Block[]): Section[] {
   });
 }
 
-/** A block that is too long for a passage, cut between its sentences. */
-async function piecesOf(block: Block, source: string): Promise<Block[]> {
-  if (block.end - block.start <= SOURCE_LENGTH && block.plain.length <= 1.4 * PASSAGE_LENGTH) return [block];
-  const text = source.slice(block.start, block.end);
-  const pieces: Block[] = [];
-  let from = 0;
-  for (const piece of cutIntoPieces(text, PASSAGE_LENGTH)) {
-    const start = block.start + text.indexOf(piece, from);
-    from = start - block.start + piece.length;
-    pieces.push({ ...block, start, end: start + piece.length, plain: await plainText(piece) });
-  }
-  return pieces;
-}
+const fitsOnePassage = ({ start, end, plain }: Block): boolean =>
+  end - start <= SOURCE_LENGTH && plain.length <= 1.4 * PASSAGE_LENGTH;
 
 /** Neighbouring blocks joined into runs of about equal length. */
 function joined(blocks: Block[]): Block[] {
@@ -71,7 +60,9 @@ export async function passagesOf(source: string, title: string): Promise<Passage
   for (const { headings, blocks } of sectionsOf(await blocksOf(source))) {
     const above = [title, ...headings.filter((heading) => nameKey(heading) !== nameKey(title))];
     const pieces: Block[] = [];
-    for (const block of blocks) pieces.push(...(await piecesOf(block, source)));
+    for (const block of blocks) {
+      pieces.push(...(fitsOnePassage(block) ? [block] : await cutBlock(block, source, PASSAGE_LENGTH)));
+    }
     for (const { start, end, plain, header } of joined(pieces)) {
       passages.push({
         text: source.slice(start, end),

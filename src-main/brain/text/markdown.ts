@@ -1,5 +1,7 @@
 import type { Token } from 'markdown-it';
 import { lazy } from '../../base/lazy.ts';
+import { cutIntoPieces } from './chunking.ts';
+import { blank, MASK, oneLine, withMarkupMasked, withoutFrontMatter, withoutHidden, withoutTags } from './markup.ts';
 
 /** An exact stretch of a doc's source, and its words without markup. */
 export type Block = {
@@ -10,24 +12,15 @@ export type Block = {
   level?: number;
   /** For a table's rows after the first: the line that names their columns. */
   header?: string;
+  /** Nothing in code is markup. */
+  isCode?: boolean;
 };
+
+type Span = Pick<Block, 'start' | 'end'>;
 
 const parser = lazy(async () => new (await import('markdown-it')).default({ html: true }));
 
-const FRONT_MATTER =
-  /^\ufeff?(---|\+\+\+)[ \t]*(?:\r\n?|\n)(?=\s*(?:#[^\r\n]*[\r\n]\s*)?["']?[\w -]+["']? *[:=]).*?[\r\n]\1[ \t]*(?=[\r\n]|$)|^\ufeff/s;
-
-/** Comments, and the template tags of site generators. One that is never closed ends the match, so each is read once. */
-const HIDDEN = /<!--.*?(?:-->|$)|\{%.*?(?:%\}|$)|<(script|style)\b.*?(?:<\/\1>|$)/gis;
-const isClosed = (hidden: string): boolean => /(?:-->|%\}|<\/\w+>)$/.test(hidden);
-const TAG = /<\/?[a-z][^<>]*>/gi;
-
-/** Spaces in place of a text, so that offsets and lines stay as they were. */
-const blank = (text: string): string => text.replace(/[^\r\n]/g, ' ');
-
-const withoutHidden = (text: string): string => text.replace(HIDDEN, (hidden) => (isClosed(hidden) ? '' : hidden));
-
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+const HTML_HEADING = /(<h[1-6]\b[^<>]*>.{0,500}?<\/h[1-6]>)/is;
 
 function lineStarts(text: string): number[] {
   return [0, ...Array.from(text.matchAll(/\r\n?|\n/g), ({ index, 0: end }) => index + end.length)];
@@ -35,47 +28,85 @@ function lineStarts(text: string): number[] {
 
 function wordsIn(token: Token): string {
   if (token.children) return token.children.map(wordsIn).join('');
-  if (token.type.startsWith('html')) return withoutHidden(token.content).replace(TAG, ' ');
+  if (token.type === 'html_inline') return withoutTags(withoutHidden(token.content));
   return token.type.endsWith('break') ? ' ' : token.content;
 }
 
-/** The words of a piece of Markdown that holds no blocks, such as part of a long paragraph. */
-export async function plainText(markdown: string): Promise<string> {
-  return oneLine((await parser()).parseInline(withoutHidden(markdown), {}).map(wordsIn).join(''));
+/** Where a text that begins at `from` stands, less the space around it. */
+const trimmedSpan = (text: string, from: number): Span => ({
+  start: from + text.length - text.trimStart().length,
+  end: from + text.trimEnd().length,
+});
+
+/** The parser takes HTML up to an empty line for one block, whatever headings are in it. */
+function htmlBlocks(html: string, start: number, unescaped: (text: string) => string): Block[] {
+  let from = start;
+  return withoutHidden(html, blank)
+    .split(HTML_HEADING)
+    .map((part, at) => {
+      const span = trimmedSpan(part, from);
+      from += part.length;
+      return { ...span, plain: oneLine(unescaped(withoutTags(part))), ...(at % 2 === 1 && { level: Number(part[2]) }) };
+    });
+}
+
+/** The parser drops the cells that have no column, which a stray `|` in a cell is enough to make. */
+const cellsPast = (columns: number, row: string): string[] =>
+  row
+    .replace(/^[\s>]*\|/, '')
+    .split(/(?<!\\)\|/)
+    .slice(columns);
+
+const rowInWords = (names: string[], cells: string[]): string =>
+  cells.flatMap((cell, column) => (cell ? (names[column] ? `${names[column]}: ${cell}` : cell) : [])).join(', ');
+
+const saysSomething = ({ plain }: Block): boolean => /[\p{L}\p{N}\p{So}]/u.test(plain);
+
+/** A long block, cut between its sentences and never inside markup. */
+export async function cutBlock(block: Block, source: string, longest: number): Promise<Block[]> {
+  const markdown = await parser();
+  const exact = source.slice(block.start, block.end);
+  const text = block.isCode ? exact : withMarkupMasked(exact);
+  const wordsOf = (piece: string): string =>
+    block.isCode ? piece : markdown.parseInline(piece.replaceAll(MASK, ' '), {}).map(wordsIn).join('');
+  let from = 0;
+  return cutIntoPieces(text, longest)
+    .map((piece) => {
+      const at = text.indexOf(piece, from);
+      from = at + piece.length;
+      return { ...block, start: block.start + at, end: block.start + from, plain: oneLine(wordsOf(piece)) };
+    })
+    .filter(saysSomething);
 }
 
 /** A doc's headings, paragraphs, table rows and code, in order. Front matter and what holds no words are left out. */
 export async function blocksOf(source: string): Promise<Block[]> {
-  const text = source.replace(FRONT_MATTER, (matter) => (matter.length > 1 ? blank(matter) : ' '));
+  const text = withoutFrontMatter(source);
   const markdown = await parser();
   const references = {};
   const tokens: Token[] = [];
   // Blocks first, so that what is hidden can be taken out before the links in them are read.
   markdown.block.parse(text.replace(/\r\n?/g, '\n'), markdown, references, tokens);
   const starts = lineStarts(text);
-  const spanOf = ([first = 0, last = 0]: number[]): Pick<Block, 'start' | 'end'> => {
-    const lines = text.slice(starts[first], starts[last]);
-    const from = starts[first] ?? 0;
-    return { start: from + lines.length - lines.trimStart().length, end: from + lines.trimEnd().length };
-  };
-  const inline = ({ content }: Token): string =>
+  const spanOf = ([first = 0, last = 0]: number[]): Span =>
+    trimmedSpan(text.slice(starts[first], starts[last]), starts[first] ?? 0);
+  const textOf = ({ start, end }: Span): string => text.slice(start, end);
+  const inline = (content: string): string =>
     oneLine(markdown.parseInline(withoutHidden(content), references).map(wordsIn).join(''));
 
   const blocks: Block[] = [];
-  let row: { span: Pick<Block, 'start' | 'end'>; cells: string[] } | undefined;
+  let row: { span: Span; cells: string[] } | undefined;
   let head: typeof row;
   let isFirstRow = false;
-  for (const [at, token] of tokens.entries()) {
-    const { type, map } = token;
+  for (const [at, { type, map, content }] of tokens.entries()) {
     if (type === 'table_open') head = undefined;
     else if (type === 'tr_open') row = { span: spanOf(map ?? []), cells: [] };
-    else if (type === 'inline' && row) row.cells.push(inline(token));
+    else if (type === 'inline' && row) row.cells.push(inline(content));
     else if (type === 'tr_close' && row) {
       if (head) {
-        const { span, cells } = head;
-        const plain = row.cells.flatMap((cell, column) => (cell ? `${cells[column]}: ${cell}`.replace(/^: /, '') : []));
-        const place = isFirstRow ? { start: span.start } : { header: text.slice(span.start, span.end) };
-        blocks.push({ ...row.span, ...place, plain: plain.join(', ') });
+        const cells = [...row.cells, ...cellsPast(row.cells.length, textOf(row.span)).map(inline)];
+        const place = isFirstRow ? { start: head.span.start } : { header: textOf(head.span) };
+        blocks.push({ ...row.span, ...place, plain: rowInWords(head.cells, cells) });
       } else if (tokens[at + 2]?.type === 'table_close') blocks.push({ ...row.span, plain: row.cells.join(', ') });
       isFirstRow = !head;
       head ??= row;
@@ -83,8 +114,11 @@ export async function blocksOf(source: string): Promise<Block[]> {
     } else if (type === 'inline' && map) {
       const opener = tokens[at - 1] as Token;
       const level = opener.type === 'heading_open' && { level: Number(opener.tag[1]) };
-      blocks.push({ ...spanOf(map), plain: inline(token), ...level });
-    } else if (map && token.content) blocks.push({ ...spanOf(map), plain: oneLine(wordsIn(token)) });
+      blocks.push({ ...spanOf(map), plain: inline(content), ...level });
+    } else if (type === 'html_block' && map) {
+      const span = spanOf(map);
+      for (const block of htmlBlocks(textOf(span), span.start, markdown.utils.unescapeAll)) blocks.push(block);
+    } else if (map && content) blocks.push({ ...spanOf(map), plain: oneLine(content), isCode: true });
   }
-  return blocks.filter(({ plain, level }) => level || /[\p{L}\p{N}\p{So}]/u.test(plain));
+  return blocks.filter((block) => block.level || saysSomething(block));
 }
