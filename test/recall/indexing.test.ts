@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
+import { search } from '../../src-main/brain/search/search.ts';
 import { readModelFolder } from '../../src-main/brain/semantic/model-files.ts';
 import { test } from '../support/fixtures.ts';
 import { importRows, localBrain } from '../support/import.ts';
@@ -111,4 +112,14 @@ test('a text that the model cannot read gets no vector, and holds up nothing', a
   await indexed(call);
   expect(await (await localBrain(host)).store.select('vectors').select('chunk').execute()).toHaveLength(1);
   expect(await found(call, 'склад')).toEqual(['склад открыт']);
+});
+
+test('a doc that is indexed anew while a search waits for the model is still found', async ({ call, host }) => {
+  const write = (weeks: string) =>
+    call('brain_doc_write', { path: 'leave', content: `A sabbatical is ${weeks} weeks.` });
+  await write('six');
+  const { store } = await localBrain(host);
+  const semantic = { understand: () => write('eight').then(() => undefined) };
+  const { hits } = await search({ store, semantic }, { query: 'sabbatical', domain: '*', kinds: ['doc'], limit: 5 });
+  expect(hits).toMatchObject([{ candidate: { text: 'A sabbatical is eight weeks.' } }]);
 });

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { jsonBytes, REPLY_BUDGET } from '../../src-main/base/budget.ts';
 import { test } from '../support/brain.ts';
 
 const remember = (call, content: string, occurred_at?: string) => call('brain_remember', { content, occurred_at });
@@ -44,4 +45,39 @@ test('remembering shows what a note may update, ends nothing, and says how to en
   await call('brain_link', { from_id: id, to_id: old.id, relation: 'supersedes' });
   expect(await found()).toMatchObject([{ id }]);
   expect((await remember(call, 'The loading bay opens at five.')).similar).toMatchObject([{ id }]);
+});
+
+test('long versions crowd out neither the best note nor the best doc', async ({ call }) => {
+  const minutes = 'We went through stock, staffing, repairs and the week ahead at length. '.repeat(13);
+  const best = await remember(call, `${minutes}The orchard gate code is 4411.`, '2025-01-01');
+  for (let day = 11; day < 17; day++)
+    await remember(call, `${minutes}The orchard gate stuck on day ${day}.`, `2025-02-${day}`);
+  await call('brain_doc_write', { path: 'site', content: 'The gate code is changed yearly.' });
+  const { citations, closest = [] } = await call('brain_ask', { question: 'What is the orchard gate code?' });
+  expect([...citations, ...closest].map(({ id, path }) => id ?? path)).toEqual(
+    expect.arrayContaining([best.id, 'site']),
+  );
+});
+
+test('long notes in Chinese that contradict each other fit in a reply', async ({ call }) => {
+  for (let n = 0; n < 6; n++) {
+    const { id } = await remember(call, `Warehouse ${n} ${'仓库钥匙放在前台'.repeat(n < 5 ? 20 : 120)}`);
+    for (const side of ['甲', '乙']) {
+      const other = await remember(call, `${side}${n}${'周末请联系值班经理'.repeat(110)}`);
+      await call('brain_link', { from_id: other.id, to_id: id, relation: 'contradicts' });
+    }
+  }
+  const reply = await call('brain_ask', { question: 'warehouse' });
+  expect(reply.contradictions).toContainEqual(expect.objectContaining({ certain: true }));
+  expect(jsonBytes(reply)).toBeLessThan(REPLY_BUDGET);
+});
+
+test('many docs do not crowd out the one note', async ({ call }) => {
+  for (let n = 0; n < 25; n++) {
+    await call('brain_doc_write', { path: `office${n}`, content: `The mileage allowance in office ${n} is 45p.` });
+  }
+  await remember(call, 'The canteen shuts in August.');
+  const { id } = await remember(call, 'From March we pay 52p for mileage, wherever you are based, the board says.');
+  const { closest } = await call('brain_ask', { question: 'What is the mileage allowance?' });
+  expect(closest).toMatchObject([{ id }]);
 });

@@ -1,7 +1,7 @@
 import type { Call } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
 import type { Query } from '../search/query.ts';
-import { search } from '../search/search.ts';
+import { type Found, isWorthReading, search } from '../search/search.ts';
 import { choose } from './choose.ts';
 import { type Cited, cite } from './cite.ts';
 import {
@@ -16,6 +16,7 @@ import { unmentionedWords } from './unmentioned.ts';
 import { wordAnswer } from './wording.ts';
 
 const HITS = 20;
+const NOTES_BESIDE_DOCS = 2;
 
 export type Answer = {
   /** True if a source convinces. */
@@ -57,6 +58,20 @@ function composed(
   };
 }
 
+/** Docs can take every place, but a note may be what has changed since they were written. So the best notes get one. */
+async function sourcesFor(brain: Brain, domain: string, question: string, found: Found): Promise<Cited> {
+  const choices = await choose(brain, found);
+  const cited = await cite(brain.store, choices, question, found.query);
+  const kinds = [...cited.citations, ...cited.closest].map(({ kind }) => kind);
+  if (kinds.includes('memory') || !kinds.includes('doc')) return cited;
+  const ofNotes = await search(brain, { query: question, domain, kinds: ['memory'], limit: HITS });
+  if (!ofNotes.hits.slice(0, NOTES_BESIDE_DOCS).some(isWorthReading)) return cited;
+  const notes = (await choose(brain, ofNotes))
+    .slice(0, NOTES_BESIDE_DOCS)
+    .map((note) => ({ ...note, convinces: false, stays: true }));
+  return cite(brain.store, [...choices, ...notes], question, found.query);
+}
+
 /** Answers with the stored passages themselves, so every quote is exact. A language model may then reword them. */
 export async function ask(
   brain: Brain,
@@ -64,7 +79,7 @@ export async function ask(
   question: string,
   call: Pick<Call, 'settings' | 'signal'>,
 ): Promise<Answer> {
-  const { store, fetch } = brain;
+  const { fetch } = brain;
   const found = await search(brain, {
     query: question,
     domain,
@@ -74,7 +89,7 @@ export async function ask(
   });
   const { query } = found;
   const noted = found.note ? { note: found.note } : {};
-  const cited = await cite(store, await choose(brain, found), question, query);
+  const cited = await sourcesFor(brain, domain, question, found);
   const plain = { ...composed(cited, question, query), ...noted };
   const sources = [...cited.citations, ...cited.closest];
   if (!fetch || !call.settings.FRAME_LLM_URL || sources.length === 0) return plain;

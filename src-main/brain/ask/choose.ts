@@ -8,6 +8,9 @@ import { convincing } from './evidence.ts';
 const ANCHORS = { count: 3, least: 0.5 };
 const LIFT = { weight: 2, most: 0.6, least: 0.2 };
 
+/** So many of the best hits are always shown, since the question may be about their time. */
+const BEST_HITS = 2;
+
 const LEAST_SCORE = 0.35;
 const MAX_NOTES = 6;
 
@@ -17,6 +20,8 @@ const TOGETHER = { score: 0.6, resemblance: 0.25 };
 export type Choice = {
   candidate: Candidate;
   convinces: boolean;
+  /** It is shown, however much stands before it. */
+  stays: boolean;
   /** The earlier notes on its subject. */
   earlier: Candidate[];
 };
@@ -34,6 +39,7 @@ async function withLaterNotes(brain: Brain, found: Found): Promise<Entry[]> {
       candidate,
       score,
       convinces,
+      stays: false,
       lift: 0,
       earlier: [],
       alike: new Map(),
@@ -61,10 +67,9 @@ async function withLaterNotes(brain: Brain, found: Found): Promise<Entry[]> {
   const byWorth = [...entries.values()]
     .filter(({ score, lift, convinces }) => convinces || score + lift >= LEAST_SCORE)
     .sort((a, b) => b.score + b.lift - a.score - a.lift);
-  // The best hits stay, since the question may be about their time.
-  return [
-    ...new Set([...hits.slice(0, 2).filter((hit) => byWorth.includes(hit)), ...(latest ? [latest] : []), ...byWorth]),
-  ];
+  const staying = hits.slice(0, BEST_HITS).filter((hit) => byWorth.includes(hit));
+  for (const hit of staying) hit.stays = true;
+  return [...new Set([...staying, ...(latest ? [latest] : []), ...byWorth])];
 }
 
 function subjectOf(best: Entry, notes: Entry[], trust: number): Entry[] {
@@ -94,6 +99,7 @@ export async function choose(brain: Brain, found: Found): Promise<Choice[]> {
   const convinces = subject.some((note) => note.convinces);
   const versions = subject.map((note, at) => ({
     candidate: note.candidate,
+    stays: note.stays,
     convinces,
     earlier: subject
       .slice(at + 1)

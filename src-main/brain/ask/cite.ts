@@ -1,3 +1,4 @@
+import { jsonBytes, REPLY_BUDGET } from '../../base/budget.ts';
 import type { Query } from '../search/query.ts';
 import type { Store } from '../store/store.ts';
 import type { Choice } from './choose.ts';
@@ -9,6 +10,8 @@ import { contradictionsOf, type Source, sourcesOf } from './sources.ts';
 const READING_BUDGET = 4_600;
 const LEAST_SOURCES = 5;
 const MAX_CONTRADICTING = 2;
+/** In bytes. Cited sources past this bring no contradicting notes, so that `closest` still fits in the reply. */
+const CITED_BUDGET = REPLY_BUDGET / 2;
 
 const ABOUT_EARLIER_TIMES = /\b(before|previous(ly)?|former(ly)?|earlier|original(ly)?|history|used to)\b/i;
 const IN_PAST_TENSE = /\b(was|were|did|ever)\b/i;
@@ -39,7 +42,7 @@ function withinReadingBudget(all: Shown[]): Shown[] {
     const key = `${current} ${quote}`;
     if (distinct.has(key) || (id && [...distinct.values()].some(({ source }) => source.id === id))) continue;
     used += JSON.stringify(shown.source).length;
-    if (used > READING_BUDGET && distinct.size >= LEAST_SOURCES) break;
+    if (used > READING_BUDGET && distinct.size >= LEAST_SOURCES && !shown.choice.stays) continue;
     distinct.set(key, shown);
   }
   return [...distinct.values()];
@@ -52,6 +55,7 @@ async function withContradicting(store: Store, cited: Source[]): Promise<{ all: 
   for (const source of cited.filter(({ kind }) => kind === 'memory')) {
     for (const other of await contradictionsOf(store, source.id ?? '', MAX_CONTRADICTING)) {
       const known = all.find(({ id }) => id === other.id);
+      if (!known && jsonBytes(all) > CITED_BUDGET) continue;
       if (!known) all.push(other);
       pairs.push([source, known ?? other]);
     }

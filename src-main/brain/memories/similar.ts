@@ -23,10 +23,12 @@ export async function rememberAndCompare(
   if (!remembered.created) return remembered;
   const text = openingOf(memory.content);
   const understanding = semantic?.understandIfLoaded(text);
-  const spaces = (await spacesOf(store, domain)).filter(({ kind }) => kind === 'memory');
   const isOwn = ({ memory_id }: Candidate): boolean => memory_id === remembered.id;
   // The note is safe. A failure now must not make the caller think otherwise.
-  const alike = await notesResembling(store, spaces, { text, isOwn }, understanding).catch(() => []);
+  const alike = await spacesOf(store, domain)
+    .then((spaces) => spaces.filter(({ kind }) => kind === 'memory'))
+    .then((notes) => notesResembling(store, notes, { text, isOwn }, understanding))
+    .catch(() => []);
 
   const crowd = Array.from({ length: CROWD.size }, (_, at) => alike[SHOWN + at]?.resemblance ?? CROWD.least);
   const enough = ENOUGH + (CROWD.discount * crowd.reduce((sum, value) => sum + value)) / CROWD.size;

@@ -9,7 +9,7 @@ import { type Memory, toMemory } from '../memories/memory.ts';
 import type { Store } from '../store/store.ts';
 import type { Why } from './rank.ts';
 import { type Similar, toSimilar } from './resemblance.ts';
-import { type Found, type Hit, search } from './search.ts';
+import { type Found, type Hit, isWorthReading, search } from './search.ts';
 import { newestFirst, notesLike, ONE_SUBJECT } from './versions.ts';
 
 type Scored = { score: number; why: Why };
@@ -103,8 +103,6 @@ async function docHits(store: Store, hits: Hit[]): Promise<DocHit[]> {
     ];
   });
 }
-
-const isWorthReading = ({ closeness, coverage }: Hit): boolean => closeness >= 0.25 || coverage >= 0.3;
 
 /** Newest first. The turns of a chat are all like each other and replace nothing, so only a note that stands alone has any. */
 async function laterThanBest(brain: Brain, found: Found): Promise<Similar[]> {

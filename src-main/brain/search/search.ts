@@ -39,6 +39,9 @@ export type Found = {
   note?: string;
 };
 
+/** For a hit that is shown beside what was asked for. */
+export const isWorthReading = ({ closeness, coverage }: Hit): boolean => closeness >= 0.25 || coverage >= 0.3;
+
 const KEYWORDS_ONLY = 'This search went by keywords only, because the model is not ready. brain_health says why.';
 
 const backlogNote = (pending: number): string | undefined =>
@@ -63,7 +66,8 @@ function distinct(ranked: Ranked[], limit: number): { best: Ranked[]; spare: Ran
 }
 
 /** The best passages. The database proposes candidates, and the ranker orders them. */
-export async function search({ store, semantic }: Brain, request: Search): Promise<Found> {
+export async function search(brain: Brain, request: Search, isRepeat = false): Promise<Found> {
+  const { store, semantic } = brain;
   const { domain, kinds, limit, only, holding, includeSuperseded } = request;
   const spaces = (await spacesOf(store, domain)).filter(({ kind, chunks }) => kinds.includes(kind) && chunks > 0);
   const scope = { spaces, only, holding };
@@ -81,13 +85,13 @@ export async function search({ store, semantic }: Brain, request: Search): Promi
   const closeness = meaning && new Map<number, number>();
   const evidence = { query, rarity, averageLength: total('terms') / total('chunks'), closeness };
 
-  const read: number[] = [];
+  const read = new Set<number>();
   const readings: Reading[] = [];
   const reader = createReader(evidence);
   async function rankWith(more: Candidate[]): Promise<Ranked[]> {
     const ids = more.map(({ id }) => id);
     for (const [id, value] of (await meaning?.closeness(ids)) ?? []) closeness?.set(id, value);
-    read.push(...ids);
+    for (const id of ids) read.add(id);
     readings.push(...more.filter(({ superseded }) => includeSuperseded || !superseded).map(reader));
     return rank(readings, evidence, trust);
   }
@@ -96,8 +100,9 @@ export async function search({ store, semantic }: Brain, request: Search): Promi
   let spare: Ranked[] = [];
   for (const width of WIDENINGS) {
     const sizeOf = (count: number): number => width * Math.max(count, limit);
+    const byWords = highest(scores, sizeOf(SEEDS.keywords));
     const seeds = new Set([
-      ...highest(scores, sizeOf(SEEDS.keywords)),
+      ...byWords,
       ...((
         await meaning?.nearest({ ...scope, spaces: spaces.map(({ id }) => id), limit: sizeOf(SEEDS.meaning) })
       )?.keys() ?? []),
@@ -105,20 +110,19 @@ export async function search({ store, semantic }: Brain, request: Search): Promi
     ]);
     for (const id of read) seeds.delete(id);
     let ranked = await rankWith(await readCandidates(store, scope, [...seeds]));
+    // A doc was edited or cut anew while the model loaded, and its words are now in other chunks.
+    if (!isRepeat && byWords.some((id) => !read.has(id))) return search(brain, request, true);
     const threaded = ranked.slice(0, SEEDS.withNeighbours).filter(({ candidate }) => candidate.thread !== null);
     const ids = threaded.map(({ candidate }) => candidate.id);
-    if (ids.length > 0) ranked = await rankWith(await readNeighbours(store, scope, ids, read));
+    if (ids.length > 0) ranked = await rankWith(await readNeighbours(store, scope, ids, [...read]));
     ({ best, spare } = distinct(ranked, limit));
-    const crowded = ranked.length - best.length + read.length - readings.length >= SEEDS.meaning / 2;
+    const crowded = ranked.length - best.length + read.size - readings.length >= SEEDS.meaning / 2;
     if (best.length === limit || !crowded) break;
   }
   const hits = [...best, ...spare]
     .slice(0, limit)
     .sort((a, b) => b.score - a.score)
-    .map((hit) => ({
-      ...hit,
-      why: explain(hit, query, trust),
-    }));
+    .map((hit) => ({ ...hit, why: explain(hit, query, trust) }));
   const note = semantic && (understood ? backlogNote(await understood.pending()) : KEYWORDS_ONLY);
   return { hits, query, spaces, trust, ...(note && { note }) };
 }
