@@ -36,6 +36,8 @@ const isForgottenSession = (error: unknown): boolean =>
 export class Upstream {
   #session: Session = { greeting: {}, listenAfter: 0 };
   #renewal: Promise<void> | undefined;
+  /** Subscriptions and the log level, which a new session would not know of. */
+  readonly #standing = new Map<unknown, Message>();
   readonly #extendByToken = new Map<Id | undefined, () => void>();
 
   constructor(
@@ -63,6 +65,7 @@ export class Upstream {
     }
     const session: Session = { id: sessionId, greeting: reply.result, listenAfter: 0 };
     await this.#post({ jsonrpc: '2.0', method: 'notifications/initialized' }, session);
+    for (const message of this.#standing.values()) await this.#post(message, session);
     this.#session.listening?.abort();
     this.#session = session;
     this.#listen();
@@ -77,6 +80,7 @@ export class Upstream {
       await this.#renewal;
       return this.#post(message, this.#session, cancel);
     });
+    if (reply?.result) this.#noteStanding(message);
     this.#listen();
     return reply;
   }
@@ -92,6 +96,13 @@ export class Upstream {
     if (!session.id) return;
     const request = this.#requestIn(session, AbortSignal.timeout(FAREWELL_LIMIT_MS));
     await exchange({ ...request, method: 'DELETE' }, ({ body }) => body.dump()).catch(() => {});
+  }
+
+  #noteStanding({ method, params }: Message): void {
+    const again: Message = { jsonrpc: '2.0', id: 'brain-mcp-renewal', method, params };
+    if (method === 'logging/setLevel') this.#standing.set(method, again);
+    if (method === 'resources/subscribe') this.#standing.set(params?.uri, again);
+    if (method === 'resources/unsubscribe') this.#standing.delete(params?.uri);
   }
 
   #requestIn(session: Session | undefined, signal: AbortSignal): HttpRequest {

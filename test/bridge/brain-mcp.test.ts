@@ -108,6 +108,19 @@ describe('when the server fails', () => {
     expect(remote.sent('tools/call')).toHaveLength(before + 1);
   });
 
+  test('a new session is told of the subscriptions that still stand', async () => {
+    const { remote, client } = await bridgeTo();
+    for (const uri of ['brain://entity/kept', 'brain://entity/dropped']) await client.subscribeResource({ uri });
+    await client.unsubscribeResource({ uri: 'brain://entity/dropped' });
+    remote.forgetSessions();
+
+    await client.callTool(echo);
+
+    const renewed = remote.sent('resources/subscribe').slice(2);
+    expect(renewed.map(({ message }) => message.params.uri)).toEqual(['brain://entity/kept']);
+    expect(renewed[0]?.headers['mcp-session-id']).toBe(remote.sent('tools/call').at(-1)?.headers['mcp-session-id']);
+  });
+
   test('a 400 starts a new session only if it is about the session', async () => {
     const { remote, client, failure } = await bridgeTo();
     const refuse = (message: string) =>

@@ -5,6 +5,7 @@ import type { AddressInfo, Server as NetServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { McpServer, ResourceTemplate } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { SubscribeRequestSchema, UnsubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { onTestFinished } from 'vitest';
 import * as z from 'zod';
 
@@ -64,6 +65,9 @@ function createBrain(cancelled: unknown[]) {
   brain.registerResource('entity', entities, {}, (uri, { id }) => ({
     contents: [{ uri: uri.href, text: `entity ${id}` }],
   }));
+  brain.server.registerCapabilities({ resources: { subscribe: true } });
+  for (const schema of [SubscribeRequestSchema, UnsubscribeRequestSchema])
+    brain.server.setRequestHandler(schema, () => ({}));
   brain.registerPrompt('recap', {}, () => ({
     messages: [{ role: 'user', content: { type: 'text', text: 'Recap.' } }],
   }));
