@@ -19,6 +19,7 @@ export type CallFilter = {
   text?: string;
   orClients?: string[];
   failed?: boolean;
+  seq?: number;
   /** Only calls of these tools, and only those that succeeded. */
   answeredBy?: string[];
   before?: { at: string; seq: number };
@@ -133,9 +134,10 @@ export class CallLog {
     }));
   }
 
-  #matching({ text, orClients = [], failed, answeredBy, before }: CallFilter) {
+  #matching({ text, orClients = [], failed, seq, answeredBy, before }: CallFilter) {
     let calls = this.#calls();
     if (failed) calls = calls.where('outcome', '<>', 'ok');
+    if (seq !== undefined) calls = calls.where('seq', '=', seq);
     if (answeredBy) calls = calls.where('outcome', '=', 'ok').where('tool', 'in', answeredBy);
     if (before) calls = calls.where(sql<boolean>`(at, seq) < (${before.at}, ${before.seq})`);
     if (!text) return calls;

@@ -122,8 +122,11 @@ export class Brains {
     }
     for (const { client, brain_url, at } of sightings) {
       const known = clients.find(({ id }) => id === knownAs(client)?.id);
-      if ((known && !known.extension) || known?.configured || Date.now() - Date.parse(at) > SIGHTING_COUNTS_MS)
-        continue;
+      // An open client keeps the server that it was started with, whatever its entry says by now.
+      const mayDiffer = known?.configured
+        ? brain_url && !known.envs.some((env) => env.BRAIN_URL)
+        : (known?.extension ?? true);
+      if (!mayDiffer || Date.now() - Date.parse(at) > SIGHTING_COUNTS_MS) continue;
       await add(URL.canParse(brain_url) ? this.#originWith({ BRAIN_URL: brain_url }) : usual, known?.name ?? client);
     }
     return [...all.values()];

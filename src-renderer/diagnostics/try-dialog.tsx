@@ -71,6 +71,7 @@ export function TryDialog({ tool, onClose }: { tool: Tool; onClose(): void }): R
       <Dialog
         title={tool.name}
         closeLabel="Close"
+        unsaved={run.isIdle && Object.values(texts).some(Boolean)}
         onClose={onClose}
         action={run}
         confirm={

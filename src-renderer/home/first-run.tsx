@@ -7,6 +7,7 @@ import { Button, Form } from '../kit/controls.tsx';
 import { hrefOf } from '../kit/route.ts';
 import { type Brain, useCalls, useClients, usePreferenceChange, useWindowInfo } from '../kit/shared-reads.ts';
 import { Failure, Loaded, Notice } from '../kit/states.tsx';
+import { useUnsaved } from '../kit/unsaved.ts';
 import { SharedNotice } from '../memory/dialogs.tsx';
 import { OwnServerNotices } from '../settings/own-server.tsx';
 import { JoinDialog, LeaveDialog } from '../settings/team.tsx';
@@ -85,6 +86,7 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
   const remember = useAction(() => api.memory.add.$post({ json: { brain: '', content, tags: [], domain: '' } }), {
     failsInPlace: true,
   });
+  useUnsaved(content.trim() !== '' && !remember.isSuccess);
   const inTeam = brain?.access !== undefined;
   const connected = clients !== undefined && (clients.known.some(isConnected) || clients.others.length > 0);
   const housed = inTeam ? brain.access?.company !== undefined && !isTroubled : chosen;

@@ -45,7 +45,9 @@ function Returned({ lookup }: { lookup: Lookup }): ReactNode {
                 <DocItem key={doc.path} brain={brain} doc={doc} />
               ))}
               {lookup.facts > 0 && (
-                <li className="padded muted">{holdings({ facts: lookup.facts })}, as under Timeline.</li>
+                <li className="padded muted">
+                  {holdings({ facts: lookup.facts })}. Timeline shows the facts of any name.
+                </li>
               )}
               {gone && <li className="padded muted">Not shown: {gone}, since erased, moved or in another brain.</li>}
             </ul>
@@ -59,6 +61,9 @@ function Returned({ lookup }: { lookup: Lookup }): ReactNode {
 export function Recalled(): ReactNode {
   const { call: wanted, brain } = useRoute().params;
   const read = usePages(['recalled'], (cursor) => api.recalled.$post({ json: { cursor } }));
+  // Diagnostics links to calls that are further back than the list has been read.
+  const seq = Number(wanted) || 0;
+  const linked = useRead(['lookup', seq], () => api.recalled.one.$post({ json: { seq } }), { enabled: seq > 0 });
   const [lastCall, { refetch }] = [useCalls().data?.[0]?.seq, read];
   useEffect(() => {
     if (lastCall) void refetch({ cancelRefetch: false });
@@ -67,8 +72,8 @@ export function Recalled(): ReactNode {
     <Loaded read={read}>
       {({ pages }) => {
         const lookups = pages.flatMap((page) => page.lookups);
-        const chosen = lookups.find(({ seq }) => String(seq) === wanted) ?? lookups[0];
-        if (!chosen) {
+        const chosen = seq ? (lookups.find((lookup) => lookup.seq === seq) ?? linked.data?.[0]) : lookups[0];
+        if (lookups.length === 0) {
           return (
             <div className="card grow">
               <Empty icon={History} title="Nothing has been recalled yet">
@@ -86,7 +91,7 @@ export function Recalled(): ReactNode {
                   type="button"
                   className="choice"
                   title={lookup.tool}
-                  aria-current={lookup.seq === chosen.seq}
+                  aria-current={lookup.seq === chosen?.seq}
                   onClick={() => go('memory', { tab: 'recalled', call: String(lookup.seq), brain })}
                 >
                   <div className="one-line">{lookup.client}</div>
@@ -97,7 +102,7 @@ export function Recalled(): ReactNode {
               ))}
               <ShowMore pages={read} />
             </Scroller>
-            <Returned lookup={chosen} />
+            {chosen && <Returned lookup={chosen} />}
           </div>
         );
       }}

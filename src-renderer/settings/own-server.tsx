@@ -19,8 +19,9 @@ export function OwnServerNotices(): ReactNode {
             title={`${name} keeps using the team’s brain on ${label}`}
             action={entryOf && <Button onClick={() => setChanging(entryOf)}>{`Switch ${name}…`}</Button>}
           >
-            What it remembers is not private, because its own settings name that server.
-            {!entryOf && ' Remove the address there, and restart it.'}
+            {entryOf
+              ? 'What it remembers is not private, because its own settings name that server.'
+              : 'What it remembers is not private until it is restarted, with no server address in its own settings.'}
           </Notice>
         )),
       )}

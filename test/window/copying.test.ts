@@ -1,6 +1,18 @@
+import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { describeWindow, dialog, expectAccessible, joinTeam, press, see, startTeam, test } from './support.ts';
+import { serve } from '../server/support.ts';
+import {
+  describeWindow,
+  dialog,
+  eventually,
+  expectAccessible,
+  joinTeam,
+  press,
+  see,
+  startTeam,
+  test,
+} from './support.ts';
 
 async function askToCopyAll(page: Page) {
   await page.getByLabel('Select all').click();
@@ -17,6 +29,25 @@ const withTeam = test.extend<{ team: Awaited<ReturnType<Awaited<ReturnType<typeo
 });
 
 describeWindow('copying to the team', () => {
+  test('a server’s rate limit makes a copy wait, and Cancel ends the wait', async ({
+    page,
+    visit,
+    app,
+    folder,
+    local,
+  }) => {
+    const server = await serve(join(folder, 'server'), { FRAME_RATE_LIMIT: '12' });
+    await joinTeam(app, server.url, await server.key('acme', 'write'));
+    for (let n = 0; n < 20; n++) await local('brain_remember', { content: `Note ${n}` });
+    await visit('memory?brain=local');
+    await askToCopyAll(page);
+    await press(dialog(page), 'Copy');
+    await eventually(() => server.logs.filter(({ status }) => status === 429).length).toBeGreaterThan(1);
+    await press(dialog(page), 'Cancel');
+    const { total } = await (await server.connect('acme', 'read')).call('brain_list');
+    await see(dialog(page), `Stopped. Copied ${total} of 20 memories.`);
+  });
+
   withTeam('Cancel stops a copy of 1,200 and says how many went', async ({ page, visit, team, local }) => {
     for (let n = 0; n < 1_200; n++) await local('brain_remember', { content: `Note ${n}` });
     await visit('memory?brain=local');

@@ -63,6 +63,12 @@ describeWindow('finding things on the Memory page', () => {
     await see(region(page, 'Memories returned'), 'The guest network');
     await local('brain_doc_read', { path: 'office.wifi' });
     await eventually(() => region(page, 'Calls').getByRole('button').count()).toBe(3);
+    for (let n = 0; n < 100; n++) await local('brain_wake_up');
+    await visit('memory?tab=recalled&call=2');
+    await page.reload();
+    await see(region(page, 'Memories returned'), 'The guest network');
+    await press(page, 'Show more');
+    await eventually(() => region(page, 'Calls').getByRole('button').count()).toBe(103);
     expect(JSON.stringify(await (await app.host.activity.calls()).recent(999))).not.toContain('wifi');
   });
 

@@ -90,6 +90,7 @@ describeWindow('joining and leaving a team', () => {
       },
     });
     await joinTeam(app, team.url, BRAIN_API_KEY);
+    app.host.activity.sawClient('cursor-vscode', team.url);
     await visit('settings');
     await press(page, 'Leave…');
     await see(dialog(page), `Cursor keeps using the team’s brain on ${team.label}`);
@@ -102,6 +103,8 @@ describeWindow('joining and leaving a team', () => {
     await press(dialog(page), 'Switch');
     await see(dialog(page), 'Quit Cursor completely');
     await press(page, 'Done');
+    await see(page, 'until it is restarted');
+    app.host.activity.sawClient('cursor-vscode', '');
     await gone(page, 'keeps using');
     expect(JSON.parse(readFileSync(file, 'utf8')).mcpServers).toEqual({
       frame: entry({}),
