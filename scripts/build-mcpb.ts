@@ -6,8 +6,8 @@ import { packExtension } from '@anthropic-ai/mcpb';
 import manifest from '../manifest.json';
 import { files, version } from '../package.json';
 import { packagePath } from '../src-main/base/paths.ts';
-import { SURFACE_NAMES } from '../src-main/base/settings.ts';
-import { listingOf } from '../src-main/host/catalog.ts';
+import { GROUP_NAMES } from '../src-main/base/settings.ts';
+import { listingOf } from '../src-main/mcp/catalog.ts';
 import { bundleName, checkVersionsAgree } from './release/project.ts';
 
 checkVersionsAgree(version, manifest);
@@ -16,7 +16,7 @@ const staging = mkdtempSync(join(tmpdir(), 'frame-mcpb-'));
 try {
   // The npm package's own files, and no addons: Claude Desktop may refuse to load them.
   for (const name of [...files, 'LICENSE']) cpSync(packagePath(name), join(staging, name), { recursive: true });
-  const tools = listingOf([...SURFACE_NAMES]).tools.map(({ name, description }) => ({ name, description }));
+  const tools = listingOf([...GROUP_NAMES]).tools.map(({ name, description }) => ({ name, description }));
   writeFileSync(join(staging, 'manifest.json'), JSON.stringify({ ...manifest, tools }, null, 2));
   // This validates the manifest first.
   if (await packExtension({ extensionPath: staging, outputPath, silent: true })) console.log(outputPath);

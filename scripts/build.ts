@@ -6,10 +6,10 @@ import { build, type InlineConfig, type Plugin } from 'vite';
 import { optionalDependencies } from '../package.json';
 import { readEnvironment } from '../src-main/base/environment.ts';
 import { packagePath, vendorPath } from '../src-main/base/paths.ts';
-import { SURFACE_NAMES } from '../src-main/base/settings.ts';
-import { catalogPath } from '../src-main/host/catalog.ts';
-import { describeSurface } from '../src-main/host/describe.ts';
+import { GROUP_NAMES } from '../src-main/base/settings.ts';
 import { Host } from '../src-main/host/host.ts';
+import { catalogPath } from '../src-main/mcp/catalog.ts';
+import { describeGroup } from '../src-main/mcp/listing.ts';
 
 const sources = readdirSync(packagePath('src-main'), { recursive: true, encoding: 'utf8' }).map((path) =>
   path.replaceAll('\\', '/'),
@@ -73,7 +73,7 @@ function forNode(folder: string, input: Record<string, string>, format: 'cjs' | 
 
 async function writeCatalog(): Promise<void> {
   const host = new Host(readEnvironment({}, packagePath()));
-  const listings = SURFACE_NAMES.map(async (name) => [name, describeSurface(await host.surface(name))]);
+  const listings = GROUP_NAMES.map(async (name) => [name, describeGroup(await host.group(name))]);
   writeFileSync(catalogPath(), JSON.stringify(Object.fromEntries(await Promise.all(listings))));
 }
 

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { initWasm, Resvg } from '@resvg/resvg-wasm';
 import { packagePath } from '../src-main/base/paths.ts';
-import type { AppState } from '../src-main/panel/status.ts';
+import type { AppState } from '../src-main/panel/app-state.ts';
 
 const ACCENT = '#3451d1';
 const corners =

@@ -2,11 +2,11 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readEnvironment } from '../src-main/base/environment.ts';
+import type { InputOf, ResultOf, ToolName } from '../src-main/host/call.ts';
 import { createClients } from '../src-main/host/clients.ts';
 import { Host } from '../src-main/host/host.ts';
-import { act } from '../src-main/panel/window-tools.ts';
 
-type Call = (tool: string, input: object, client?: string) => Promise<{ id: string }>;
+type Call = <Name extends ToolName>(tool: Name, input: InputOf<Name>, client?: string) => Promise<ResultOf<Name>>;
 
 const NOTES: [content: string, details: object, client?: string][] = [
   ['We build payment tools for independent shops in Canada. We write plainly and never promise a yield.', { tier: 0 }],
@@ -47,12 +47,12 @@ async function fillBrain(call: Call): Promise<void> {
     tags: ['payouts', 'decision'],
     supersedes: earlier.id,
   });
-  await call('brain_link', { from_id: id, to_id: ids[5], relation: 'extends' });
-  await call('brain_link', { from_id: ids[4], to_id: id, relation: 'related' });
+  await call('brain_link', { from_id: id, to_id: ids[5] ?? '', relation: 'extends' });
+  await call('brain_link', { from_id: ids[4] ?? '', to_id: id, relation: 'related' });
   for (const [object, valid_from] of [
     ['Engineering', '2025-02-01'],
     ['Operations', '2026-09-15'],
-  ]) {
+  ] as const) {
     await call('brain_kg_add', { subject: 'Payouts', predicate: 'owned_by', object, valid_from, replaces: true });
   }
   for (const step of ['Page whoever is on call.', 'Tell support, then page whoever is on call.']) {
@@ -70,16 +70,20 @@ async function fillBrain(call: Call): Promise<void> {
   await call('brain_recall', { query: 'When do payouts reach shops?' });
 }
 
+type Layer = [kind: 'frame' | 'text' | 'rectangle', properties: object];
+
 async function drawDesign(call: Call, path: string): Promise<void> {
   const text = { width: 280, fontFamilies: ['Inter'] };
-  const layers: [kind: string, properties: object][] = [
+  const layers: Layer[] = [
     ['frame', { x: 0, y: 0, width: 360, height: 420, background: '#f4f6fb' }],
     ['text', { ...text, x: 32, y: 40, content: 'Your next payout', fontSize: 16, fill: '#585f70' }],
     ['text', { ...text, x: 32, y: 66, content: '$1,284.50', fontSize: 40, lineHeight: 48, fontWeight: 600 }],
-    ...[70, 110, 90, 150, 130].map((height, index): [string, object] => [
-      'rectangle',
-      { x: 32 + index * 62, y: 300 - height, width: 48, height, fill: '#b9c6f7', cornerRadii: [6, 6, 0, 0] },
-    ]),
+    ...[70, 110, 90, 150, 130].map(
+      (height, index): Layer => [
+        'rectangle',
+        { x: 32 + index * 62, y: 300 - height, width: 48, height, fill: '#b9c6f7', cornerRadii: [6, 6, 0, 0] },
+      ],
+    ),
     ['rectangle', { x: 32, y: 336, width: 296, height: 48, fill: '#3451d1', cornerRadii: [10, 10, 10, 10] }],
     [
       'text',
@@ -96,14 +100,14 @@ async function drawDesign(call: Call, path: string): Promise<void> {
   ];
   await call('brings_create_document', { path, name: 'Payout card' });
   for (const [expectedRevision, [kind, properties]] of layers.entries()) {
-    await call(`brings_create_${kind}`, { path, expectedRevision, ...properties });
+    await call(`brings_create_${kind}`, { path, expectedRevision, x: 0, y: 0, ...properties });
   }
 }
 
 /** `variables` name a temporary user folder and data folder. */
 export async function fillWithSamples(variables: Record<string, string>, folder: string): Promise<void> {
   const host = new Host(readEnvironment(variables, folder));
-  const call: Call = (tool, input, client = 'claude-ai') => act(host, tool, input, host.origin(client));
+  const call: Call = (tool, input, client = 'claude-ai') => host.callAs(host.origin(client))(tool, input);
   const clients = createClients(host.environment, variables);
   mkdirSync(join(folder, '.cursor'), { recursive: true });
   for (const id of ['claude-desktop', 'claude-code']) await clients.apply(id, 'connect');

@@ -1,6 +1,6 @@
-import { SURFACE_NAMES } from '../src-main/base/settings.ts';
-import { catalog } from '../src-main/host/catalog.ts';
-import type { ListedTool } from '../src-main/host/describe.ts';
+import { GROUP_NAMES } from '../src-main/base/settings.ts';
+import { catalog } from '../src-main/mcp/catalog.ts';
+import type { ListedTool } from '../src-main/mcp/listing.ts';
 
 type Schema = {
   type?: string;
@@ -59,6 +59,6 @@ Lists, objects and numbers that arrive as JSON strings are understood, except by
 An unknown argument is refused by name.`;
 
 export function toolReference(): string {
-  const surfaces = SURFACE_NAMES.flatMap((name) => [`## Surface: ${name}`, ...catalog()[name].tools.map(section)]);
+  const surfaces = GROUP_NAMES.flatMap((name) => [`## Surface: ${name}`, ...catalog()[name].tools.map(section)]);
   return `${[INTRODUCTION, ...surfaces].join('\n\n')}\n`;
 }

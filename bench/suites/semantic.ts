@@ -13,7 +13,7 @@ import { quantize } from '../../src-main/brain/semantic/vector-math.ts';
 import { openSqliteBrain } from '../../src-main/brain/store/sqlite.ts';
 import { LANES } from '../../src-main/brain/store/tables.ts';
 import { importPath } from '../../src-main/brain/transfer/import.ts';
-import { localBrainPath } from '../../src-main/host/surfaces/brain.ts';
+import { localBrainPath } from '../../src-main/host/groups/brain.ts';
 import { commandPath, modelDir, runCommand, startMcp } from '../support/mcp.ts';
 import {
   faster,

@@ -4,8 +4,8 @@ import { readSettings, type SettingValues } from './environment.ts';
 import { AppError } from './errors.ts';
 import { makePrivateFolder, writeFileAtomic } from './files.ts';
 
-export const SURFACE_NAMES = ['brain', 'brand', 'team', 'design'] as const;
-export type SurfaceName = (typeof SURFACE_NAMES)[number];
+export const GROUP_NAMES = ['brain', 'brand', 'team', 'design'] as const;
+export type GroupName = (typeof GROUP_NAMES)[number];
 
 /** `brainUrlSaved` is true when the window chose the server, whose key is then in the keychain. */
 export type Settings = SettingValues & { brainUrlSaved?: boolean };
@@ -24,18 +24,18 @@ export function mergeSettings(saved: SavedValues, own: SettingValues): Settings 
   return merged;
 }
 
-export function enabledSurfaces({ FRAME_SURFACES }: SettingValues): SurfaceName[] {
-  if (!FRAME_SURFACES) return [...SURFACE_NAMES];
+export function enabledGroups({ FRAME_SURFACES }: SettingValues): GroupName[] {
+  if (!FRAME_SURFACES) return [...GROUP_NAMES];
   const named = FRAME_SURFACES.toLowerCase().split(/[\s,]+/);
-  const unknown = named.find((name) => name && !SURFACE_NAMES.includes(name as SurfaceName));
+  const unknown = named.find((name) => name && !GROUP_NAMES.includes(name as GroupName));
   if (unknown) {
     throw new AppError(
       'settings.invalid',
       `FRAME_SURFACES names "${unknown}", which is not a surface.`,
-      `Use any of ${SURFACE_NAMES.join(', ')}, separated by commas.`,
+      `Use any of ${GROUP_NAMES.join(', ')}, separated by commas.`,
     );
   }
-  return SURFACE_NAMES.filter((name) => named.includes(name));
+  return GROUP_NAMES.filter((name) => named.includes(name));
 }
 
 const textOf = (values?: SavedValues): string => `${JSON.stringify(values, null, 2)}\n`;
@@ -73,7 +73,7 @@ export class SavedSettings {
   async update(changes: SavedValues): Promise<void> {
     makePrivateFolder(this.home);
     const values = this.#withoutSecrets({ ...this.read(), ...changes });
-    enabledSurfaces(values);
+    enabledGroups(values);
     for (const path of [this.path, this.#backupPath]) await writeFileAtomic(path, textOf(values));
   }
 
@@ -113,7 +113,7 @@ export class SavedSettings {
       const parsed = JSON.parse(text || (existsSync(this.#backupPath) ? '' : '{}'));
       if (parsed?.constructor !== Object) throw new TypeError('Not an object.');
       const values = readSettings(parsed, this.home);
-      enabledSurfaces(values);
+      enabledGroups(values);
       return values;
     } catch (cause) {
       // Carrying on with defaults would send a team's notes to the local brain.

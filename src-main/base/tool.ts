@@ -6,7 +6,12 @@ export type Caller = { client: string; cwd: string; settings: Settings };
 
 export type Progress = (done: number, total?: number, message?: string) => void;
 
-export type Call = Caller & { signal?: AbortSignal; progress?: Progress };
+export type Call = Caller & {
+  signal?: AbortSignal;
+  progress?: Progress;
+  /** The arguments as the caller gave them, for sending the call on to a server. */
+  given?: unknown;
+};
 
 /** The worst that any arguments can do. `destroy` removes or overwrites something that cannot be had back. */
 export type Effect = 'read' | 'write' | 'destroy';
@@ -16,12 +21,20 @@ export type Content = { type: 'text'; text: string } | { type: 'image'; data: st
 export type ToolResult = { content: Content[]; structuredContent?: Record<string, unknown>; isError?: boolean };
 
 /** For a tool that shapes its own result: a picture, a failure envelope, a remote server's answer. */
-export class Reply {
+export class Reply<Value = Record<string, unknown>> {
+  /** Never set. It tells a typed call what the result's JSON holds. */
+  declare readonly value?: Value;
+
   constructor(readonly result: ToolResult) {}
 }
 
-export type Tool<Needs = unknown, Input extends z.ZodObject = z.ZodObject, Result extends object = object> = {
-  name: string;
+export type Tool<
+  Needs = unknown,
+  Input extends z.ZodObject = z.ZodObject,
+  Result extends object = object,
+  Name extends string = string,
+> = {
+  name: Name;
   /** Tells a model when to reach for the tool. */
   description: string;
   effect: Effect;
@@ -33,14 +46,14 @@ export type Tool<Needs = unknown, Input extends z.ZodObject = z.ZodObject, Resul
   output?: z.ZodType;
   run(input: z.output<Input>, context: Call & Needs): Result | Promise<Result>;
   /** What a result shows, for the call log: the ids of memories, and the refs of brain/tools/shown.ts. */
-  memoriesShown?(result: Result): string[];
+  memoriesShown?(result: NoInfer<Result>): string[];
 };
 
 /** `const defineTool = toolsNeeding<{ personas: Personas }>()` types a domain's tools by what they need. */
 export function toolsNeeding<Needs>() {
-  return <Input extends z.ZodObject, Result extends object>(
-    tool: Tool<Needs, Input, Result>,
-  ): Tool<Needs, Input, Result> => ({ ...tool, input: tool.input.strict() as unknown as Input });
+  return <Input extends z.ZodObject, Result extends object, Name extends string>(
+    tool: Tool<Needs, Input, Result, Name>,
+  ): Tool<Needs, Input, Result, Name> => ({ ...tool, input: tool.input.strict() as unknown as Input });
 }
 
 /** Gives a domain's tools what they need, call by call. */
@@ -56,6 +69,13 @@ export type Prompt = {
   description: string;
   arguments: { name: string; description: string; required: boolean }[];
   text(input: Record<string, string>, call: Call): string | Promise<string>;
+};
+
+export type Toolset = {
+  /** Tells a model when these tools help. */
+  instructions: string;
+  tools: Tool[];
+  prompts?: Prompt[];
 };
 
 /** A line of `frame-mcp doctor` and of the diagnostics page. */

@@ -1,4 +1,3 @@
-import type { Tool } from '../base/tool.ts';
 import type { BrainNeeds } from './tools/context.ts';
 import { docTools } from './tools/docs.ts';
 import { graphTools } from './tools/graph.ts';
@@ -8,13 +7,7 @@ import { statusTools } from './tools/status.ts';
 
 export type { BrainNeeds };
 
-export const brainTools: Tool<BrainNeeds>[] = [
-  ...searchTools,
-  ...memoryTools,
-  ...graphTools,
-  ...docTools,
-  ...statusTools,
-];
+export const brainTools = [...searchTools, ...memoryTools, ...graphTools, ...docTools, ...statusTools];
 
 export const brainInstructions = `The brain_* tools are this team's lasting memory.
 Recall first: before answering about the team's people, projects, preferences or past decisions, call brain_ask or brain_recall, and cite what \

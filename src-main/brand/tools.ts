@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { withinBudget } from '../base/budget.ts';
-import { AppError } from '../base/errors.ts';
-import { type Tool, toolsNeeding } from '../base/tool.ts';
+import { AppError, type ErrorReport } from '../base/errors.ts';
+import { toolsNeeding } from '../base/tool.ts';
 import { draftInput } from './document/draft.ts';
 import { MODES, type Mode, STRICT_NOTICE } from './lint/finding.ts';
 import { savePdf } from './pdf/output.ts';
@@ -31,7 +31,9 @@ function pageOf<Item>(items: Item[], from = 0): { shown: Item[]; total: number; 
 
 const noticeFor = (mode?: Mode): { notice?: string } => (mode === 'strict' ? { notice: STRICT_NOTICE } : {});
 
-function reviewed({ findings, warnings, files }: Review, mode?: Mode): object {
+type Reviewed = Review & { more_findings?: string; more_warnings?: string; notice?: string };
+
+function reviewed({ findings, warnings, files }: Review, mode?: Mode): Reviewed {
   const shown = { findings: withinBudget(findings, 24_000), warnings: withinBudget(warnings, 8_000) };
   const [moreFindings, moreWarnings] = [
     findings.length - shown.findings.length,
@@ -107,17 +109,17 @@ const generate = defineTool({
     const { bytes, pages, fileName, ...review } = await call.studio.pdf(draft, call);
     call.signal?.throwIfAborted();
     const path = await savePdf(bytes, fileName, { output_path, overwrite }, call.cwd);
-    return {
-      path,
-      pages,
-      ...(share ? await shared(bytes, fileName, call) : call.share && { sharing: HOW_TO_SHARE }),
-      ...reviewed(review, draft.mode),
-    };
+    const sharing: Sharing = share
+      ? await shared(bytes, fileName, call)
+      : { ...(call.share && { sharing: HOW_TO_SHARE }) };
+    return { path, pages, ...sharing, ...reviewed(review, draft.mode) };
   },
 });
 
+type Sharing = { url?: string; expires_at?: string; share_error?: ErrorReport; sharing?: string };
+
 /** The file is already saved, so a failed upload is part of the result, not the end of the call. */
-async function shared(bytes: Uint8Array, fileName: string, { share, report }: BrandNeeds): Promise<object> {
+async function shared(bytes: Uint8Array, fileName: string, { share, report }: BrandNeeds): Promise<Sharing> {
   try {
     if (share) return await share(bytes, fileName);
     throw new AppError(
@@ -130,4 +132,4 @@ async function shared(bytes: Uint8Array, fileName: string, { share, report }: Br
   }
 }
 
-export const brandTools: Tool<BrandNeeds>[] = [lint, tokensCheck, previewHtml, generate];
+export const brandTools = [lint, tokensCheck, previewHtml, generate];

@@ -1,5 +1,12 @@
 import { type SettingValues, settingValue } from '../base/environment.ts';
-import { invalidSetting, parseWebUrl, requireEncryption, routeUrl, sendableKey, timeoutOf } from './address.ts';
+import {
+  invalidSetting,
+  parseWebUrl,
+  requireEncryption,
+  routeUrl,
+  sendableKey,
+  timeoutOf,
+} from '../base/http/address.ts';
 
 const DEFAULT_BASE_URL = 'https://brain.inite.ai';
 

@@ -1,9 +1,9 @@
 import { AppError, messageOf } from '../base/errors.ts';
+import { isDisconnection, networkFailure, RemoteError } from '../base/http/failures.ts';
+import type { Id, Message } from '../base/http/messages.ts';
 import type { Send } from '../base/network.ts';
 import { VERSION } from '../base/version.ts';
 import type { BridgeSettings } from './bridge-settings.ts';
-import { isDisconnection, networkFailure, RemoteError } from './failures.ts';
-import type { Id, Message } from './messages.ts';
 import { methodNotFound, PROTOCOL_VERSIONS, Upstream } from './upstream.ts';
 
 const RELAYED_CAPABILITIES = ['tools', 'resources', 'prompts', 'completions', 'logging'];

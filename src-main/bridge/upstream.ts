@@ -1,9 +1,9 @@
+import { exchange, type HttpRequest, withDeadline, withoutSecrets } from '../base/http/exchange.ts';
+import { isDisconnection, RemoteError } from '../base/http/failures.ts';
+import { type Answer, type Id, isEventStream, type Message, postMessage, readEvents } from '../base/http/messages.ts';
 import type { Send } from '../base/network.ts';
 import { VERSION } from '../base/version.ts';
 import type { BridgeSettings } from './bridge-settings.ts';
-import { isDisconnection, RemoteError } from './failures.ts';
-import { exchange, type HttpRequest, withDeadline, withoutSecrets } from './http.ts';
-import { type Answer, type Id, isEventStream, type Message, postMessage, readEvents } from './messages.ts';
 
 /** Newest first. Listed here so that starting the bridge does not load the SDK; a test compares the two. */
 export const PROTOCOL_VERSIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05', '2024-10-07'];

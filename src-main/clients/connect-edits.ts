@@ -1,5 +1,5 @@
 import { settingValue } from '../base/environment.ts';
-import { enabledSurfaces, SURFACE_NAMES } from '../base/settings.ts';
+import { enabledGroups, GROUP_NAMES } from '../base/settings.ts';
 import type { Edits } from './config-file.ts';
 import {
   hasPlainCommand,
@@ -14,7 +14,7 @@ import { sameValue, type Table } from './format.ts';
 import { brainUrlOf, inheritSettings, judgePredecessors, type Predecessor, type Probe } from './predecessors.ts';
 
 export const ENTRY_NAME = 'frame';
-const WITHOUT_BRAIN = SURFACE_NAMES.filter((name) => name !== 'brain').join(',');
+const WITHOUT_BRAIN = GROUP_NAMES.filter((name) => name !== 'brain').join(',');
 
 /** `entry` is ours as the user last has it. */
 export type Decision = { edits: Edits; entry: unknown; notes: string[]; predecessors: Predecessor[] };
@@ -58,7 +58,7 @@ function freeName(servers: Table, edits: Edits): string {
 
 /** Two sets of brain tools with the same names would split a team's notes between two brains. */
 function withBrainOff(variables: Variables): Variables {
-  const others = enabledSurfaces({ FRAME_SURFACES: settingValue(variables.FRAME_SURFACES) }).filter(
+  const others = enabledGroups({ FRAME_SURFACES: settingValue(variables.FRAME_SURFACES) }).filter(
     (name) => name !== 'brain',
   );
   return others.length > 0 ? { ...variables, FRAME_SURFACES: others.join(',') } : variables;

@@ -1,11 +1,11 @@
 import type { Environment } from '../base/environment.ts';
 import { fileLog } from '../base/log.ts';
 import type { Tool } from '../base/tool.ts';
-import { describeTool } from './describe.ts';
-import { createMcpServer } from './mcp-server.ts';
-import { runTool } from './run-tool.ts';
+import { describeTool } from '../mcp/listing.ts';
+import { runTool } from '../mcp/run-tool.ts';
+import { createMcpServer } from '../mcp/server.ts';
+import { createGroup } from './groups/design.ts';
 import type { Session } from './session.ts';
-import { createSurface } from './surfaces/design.ts';
 
 /** The design tools alone, with no app, database or call log behind them. */
 export function openBringsSession({
@@ -14,7 +14,7 @@ export function openBringsSession({
   settings,
 }: Environment): Session & { close(): Promise<void> | undefined } {
   const log = fileLog(home);
-  const { instructions, tools, close } = createSurface({ home, log });
+  const { instructions, tools, close } = createGroup({ home, log });
   const server = createMcpServer({
     name: 'brings-mcp',
     listing: { instructions, tools: tools.map((tool) => describeTool(tool, { outputSchemas: true })), prompts: [] },

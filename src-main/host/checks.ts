@@ -1,11 +1,11 @@
 import { accessSync, constants } from 'node:fs';
+import { damagedCallLogError } from '../activity/activity-store.ts';
 import { makePrivateFolder } from '../base/files.ts';
 import { logPath, reportError } from '../base/log.ts';
-import { enabledSurfaces } from '../base/settings.ts';
+import { enabledGroups } from '../base/settings.ts';
 import { damagedAt } from '../base/sqlite-repair.ts';
 import type { Check } from '../base/tool.ts';
 import { VERSION } from '../base/version.ts';
-import { damagedCallLogError } from './activity-store.ts';
 import type { Host, Origin } from './host.ts';
 
 /** A part that fails becomes a line, so that the other checks still run. */
@@ -31,13 +31,13 @@ export async function callLogCheck({ activity }: Host): Promise<Check[]> {
 export async function runChecks(host: Host, origin: Origin): Promise<Check[]> {
   const folder = await attemptChecks(host, 'Data folder', () => dataFolderCheck(host));
   const callLog = await attemptChecks(host, 'Call log', () => callLogCheck(host));
-  const surfaces = await attemptChecks(host, 'Settings', async () => {
+  const groups = await attemptChecks(host, 'Settings', async () => {
     const caller = host.caller(origin);
-    const checks = enabledSurfaces(caller.settings).map((name) =>
+    const checks = enabledGroups(caller.settings).map((name) =>
       attemptChecks(
         host,
         name.replace(/^./, (initial) => initial.toUpperCase()),
-        async () => (await (await host.surface(name)).checks?.(caller)) ?? [],
+        async () => (await (await host.group(name)).checks?.(caller)) ?? [],
       ),
     );
     return (await Promise.all(checks)).flat();
@@ -47,6 +47,6 @@ export async function runChecks(host: Host, origin: Origin): Promise<Check[]> {
     ...folder,
     { name: 'Log', status: 'ok', detail: logPath(host.home) },
     ...callLog,
-    ...surfaces,
+    ...groups,
   ];
 }

@@ -1,14 +1,14 @@
 import { homedir } from 'node:os';
 import { type Environment, settingValue } from '../base/environment.ts';
 import { systemCode } from '../base/errors.ts';
+import { parseServerAddress } from '../base/http/address.ts';
 import { createNetwork, type Send } from '../base/network.ts';
 import { packagePath } from '../base/paths.ts';
 import type { Check } from '../base/tool.ts';
-import { parseServerAddress } from '../bridge/address.ts';
-import { TeamServer } from '../bridge/team-server.ts';
 import { Clients } from '../clients/clients.ts';
 import type { Installation } from '../clients/entry.ts';
 import type { Machine } from '../clients/known-clients.ts';
+import { TeamServer } from '../remote/team-server.ts';
 
 type Overrides = Partial<Pick<Machine, 'platform'> & Omit<Installation, 'dataFolder'>>;
 

@@ -10,9 +10,9 @@ import { makePrivateFolder, writeFileAtomic } from '../base/files.ts';
 import { readLine } from '../base/lines.ts';
 import { tryLock } from '../base/sqlite.ts';
 import { VERSION } from '../base/version.ts';
+import { serveOnStream } from '../mcp/stream.ts';
 import type { Host } from './host.ts';
 import { openSession } from './session.ts';
-import { serveOnStream } from './stream.ts';
 
 const MAX_SOCKET_PATH_BYTES = 100;
 const SHORT_FOLDER_PREFIX = '/tmp/frame-mcp-';

@@ -2,7 +2,7 @@ import type { Environment } from '../base/environment.ts';
 import { AppError } from '../base/errors.ts';
 import { parseJson } from '../base/json.ts';
 import { forEachLine } from '../base/lines.ts';
-import { SURFACE_NAMES } from '../base/settings.ts';
+import { GROUP_NAMES } from '../base/settings.ts';
 import type { ToolResult } from '../base/tool.ts';
 import { VERSION } from '../base/version.ts';
 import { connectToApp } from './app-connection.ts';
@@ -17,7 +17,7 @@ export async function callThroughApp(
   tool: string,
   input: unknown,
 ): Promise<ToolResult | undefined> {
-  const settings = { ...environment.settings, FRAME_SURFACES: SURFACE_NAMES.join(',') };
+  const settings = { ...environment.settings, FRAME_SURFACES: GROUP_NAMES.join(',') };
   const stream = (await connectToApp({ ...environment, settings }))?.stream;
   if (!stream) return undefined;
   const send = (id: number, method: string, params: object): unknown =>

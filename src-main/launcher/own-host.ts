@@ -2,7 +2,7 @@ import { duplexPair } from 'node:stream';
 import type { Environment } from '../base/environment.ts';
 import { Host } from '../host/host.ts';
 import { openSession, type Session } from '../host/session.ts';
-import { serveOnStream } from '../host/stream.ts';
+import { serveOnStream } from '../mcp/stream.ts';
 import type { Backend } from './relay.ts';
 
 /** An MCP server in this process, behind the same kind of stream as the app's socket. */

@@ -1,9 +1,6 @@
 import { Hono } from 'hono';
-import type { Clients } from '../clients/clients.ts';
-import type { Host } from '../host/host.ts';
-import type { Brains } from './brains.ts';
-import type { Jobs } from './jobs.ts';
 import { opening } from './opening.ts';
+import type { Panel } from './panel.ts';
 import { brainRoutes } from './routes/brains.ts';
 import { brandRoutes } from './routes/brand.ts';
 import { clientRoutes } from './routes/clients.ts';
@@ -18,21 +15,6 @@ import { settingsRoutes } from './routes/settings.ts';
 import { teamRoutes } from './routes/team.ts';
 import { transferRoutes } from './routes/transfer.ts';
 import { windowRoutes } from './routes/window.ts';
-import type { Shell } from './shell.ts';
-import type { Status } from './status.ts';
-import type { WindowState } from './window-state.ts';
-
-/** What the routes work with. */
-export type Panel = {
-  host: Host;
-  shell: Shell;
-  clients: Clients;
-  brains: Brains;
-  jobs: Jobs;
-  kept: WindowState;
-  /** Never rejects: a failure is one of its problems. */
-  status(): Promise<Status>;
-};
 
 export const panelApi = (panel: Panel) =>
   new Hono()

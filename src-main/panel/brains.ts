@@ -1,13 +1,14 @@
-import type { SignInReport } from '../auth/tools.ts';
 import { readSettings, type SettingValues } from '../base/environment.ts';
 import { AppError } from '../base/errors.ts';
 import { reportError } from '../base/log.ts';
-import { enabledSurfaces } from '../base/settings.ts';
+import { enabledGroups } from '../base/settings.ts';
 import type { Clients } from '../clients/clients.ts';
 import { knownAs } from '../clients/known-clients.ts';
+import type { CallTool } from '../host/call.ts';
 import type { Host, Origin } from '../host/host.ts';
-import type { RemoteStatus } from '../host/remote-brains.ts';
-import { act, look, WINDOW_CLIENT } from './window-tools.ts';
+import type { RemoteStatus } from '../remote/remote-brains.ts';
+import type { SignInReport } from '../remote/tools.ts';
+import { WINDOW_CLIENT, windowCall } from './window-caller.ts';
 import { inWindowWords } from './wording.ts';
 
 const LOCAL = 'local';
@@ -36,10 +37,10 @@ export type BrainStatus = {
 
 type Known = { status: BrainStatus; origin: Origin };
 
-/** A misspelt surface is that client's problem, and must not hide the brains. */
+/** A misspelt group is that client's problem, and must not hide the brains. */
 function hasBrainTools(settings: SettingValues): boolean {
   try {
-    return enabledSurfaces(settings).includes('brain');
+    return enabledGroups(settings).includes('brain');
   } catch {
     return false;
   }
@@ -71,17 +72,21 @@ export class Brains {
     throw new AppError('brain.unknown', 'No client uses that brain any more.', 'Choose another brain.');
   }
 
+  async callIn(id: string): Promise<CallTool> {
+    return windowCall(this.host, await this.origin(id));
+  }
+
   async signIn(id: string): Promise<void> {
-    await act(this.host, 'brain_auth', {}, await this.origin(id));
+    await (await this.callIn(id))('brain_auth', {});
   }
 
   async cancelSignIn(id: string): Promise<void> {
-    const { remote } = await this.host.surface('brain');
+    const remote = await this.host.remote();
     await remote.cancelSignIn(this.host.caller(await this.origin(id)).settings);
   }
 
   async signOut(id: string): Promise<SignInReport> {
-    return act(this.host, 'brain_signout', {}, await this.origin(id));
+    return (await this.callIn(id))('brain_signout', {});
   }
 
   /** The app's own key never goes to another server. */
@@ -138,7 +143,7 @@ export class Brains {
   ): Promise<Omit<BrainStatus, 'isDefault' | 'clients' | 'namedBy' | 'inferred'>> {
     const { settings } = this.host.caller(origin);
     if (!settings.BRAIN_URL) return { id: LOCAL, label: 'This computer', canSignIn: false, canSignOut: false };
-    const { remote } = await this.host.surface('brain');
+    const remote = await this.host.remote();
     // A malformed address is that brain's problem, and must not hide the others.
     const access = await remote.status(settings).then(
       (status) => status as RemoteStatus,
@@ -170,7 +175,7 @@ export class Brains {
     if (isDue && isWelcome) {
       const next = { at: Number.POSITIVE_INFINITY, state, answer: last?.state === state ? last.answer : undefined };
       this.#confirmed.set(id, next);
-      void look<Confirmation>(this.host, 'brain_whoami', {}, origin)
+      void windowCall(this.host, origin)('brain_whoami', {})
         .catch((): Confirmation => ({}))
         .then(({ company, scope, expires_at }) =>
           Object.assign(next, { at: Date.now(), answer: { company, scope, expires_at } }),

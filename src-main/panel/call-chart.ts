@@ -1,4 +1,4 @@
-import type { Tally } from '../host/call-log.ts';
+import type { Tally } from '../activity/call-log.ts';
 
 const BUCKETS = 60;
 

@@ -2,8 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { counted } from '../base/counted.ts';
 import { systemCode } from '../base/errors.ts';
 import type { Memory } from '../brain/memories/memory.ts';
-import type { Remembered } from '../brain/memories/remember.ts';
-import type { MemoryHit, Results } from '../brain/search/recall.ts';
 import type { Work } from './jobs.ts';
 import { detailsOf, type Memories, unlessForgotten, type WholeMemory } from './memories.ts';
 
@@ -39,7 +37,7 @@ async function copyAmong(team: Memories, candidates: Memory[], original: Memory)
 async function lookalikesOf(team: Memories, { content, domain }: Memory): Promise<Memory[]> {
   const query = content.trim().slice(0, QUERY_LENGTH).toWellFormed();
   const search = { query, domain, limit: LOOKALIKES, include_superseded: true };
-  return (await team.look<Results<MemoryHit>>('brain_recall', search)).results;
+  return (await team.call('brain_recall', search)).results;
 }
 
 const statements = ({ facts }: WholeMemory): string[] =>
@@ -79,7 +77,7 @@ async function copyOne(request: CopyRequest, id: string): Promise<Outcome> {
   const corrected = present ? undefined : current.shift();
   const copy = present
     ? { id: present.id, created: false }
-    : await team.act<Remembered>('brain_remember', {
+    : await team.call('brain_remember', {
         ...detailsOf(memory),
         content: memory.content,
         occurred_at: dateOf(memory),
@@ -89,7 +87,7 @@ async function copyOne(request: CopyRequest, id: string): Promise<Outcome> {
         keep_facts: corrected?.factsHold,
       });
   for (const { id: to_id } of current)
-    await team.act('brain_link', { from_id: copy.id, to_id, relation: 'supersedes' });
+    await team.call('brain_link', { from_id: copy.id, to_id, relation: 'supersedes' });
   return copy.created ? 'copied' : 'present';
 }
 

@@ -5,7 +5,8 @@ import { getMimeType } from 'hono/utils/mime';
 import { AppError } from '../base/errors.ts';
 import { reportError } from '../base/log.ts';
 import { packagePath } from '../base/paths.ts';
-import { type Panel, panelApi } from './api.ts';
+import { panelApi } from './api.ts';
+import type { Panel } from './panel.ts';
 import { inWindowWords } from './wording.ts';
 
 export type Handler = (request: Request) => Response | Promise<Response>;

@@ -2,15 +2,12 @@ import * as z from 'zod';
 import { counted } from '../base/counted.ts';
 import { systemCode } from '../base/errors.ts';
 import type { Fact } from '../brain/graph/read.ts';
-import type { Forgotten } from '../brain/memories/forget.ts';
-import type { WholeMemory as FirstPage, MemoryPage } from '../brain/memories/list.ts';
 import type { Memory } from '../brain/memories/memory.ts';
 import type { Remembered } from '../brain/memories/remember.ts';
 import type { Neighbourhood } from '../brain/memories/traverse.ts';
-import type { DocHit, MemoryHit, Recalled } from '../brain/search/recall.ts';
-import type { Host, Origin } from '../host/host.ts';
+import type { DocHit, MemoryHit } from '../brain/search/recall.ts';
+import type { CallTool, InputOf } from '../host/call.ts';
 import type { Work } from './jobs.ts';
-import { act, look } from './window-tools.ts';
 
 const PAGE_SIZE = 50;
 const MAX_SELECTED = 10_000;
@@ -39,7 +36,14 @@ export const earlierChoice = z.enum(['keep', 'erase', 'restore']);
 type Earlier = z.output<typeof earlierChoice>;
 
 /** What a copy or a correction keeps of a memory. */
-export const detailsOf = ({ domain, tags, author, source, occurred_at, metadata }: Memory): object => ({
+export const detailsOf = ({
+  domain,
+  tags,
+  author,
+  source,
+  occurred_at,
+  metadata,
+}: Memory): Omit<InputOf<'brain_remember'>, 'content'> => ({
   ...{ domain, tags },
   ...{ author, source, occurred_at, metadata },
 });
@@ -51,26 +55,15 @@ export function unlessForgotten(error: unknown): undefined {
 
 /** One brain's memories, reached only through its tools, so that a server's brain works as the local one does. */
 export class Memories {
-  constructor(
-    private readonly host: Host,
-    private readonly origin: Origin,
-  ) {}
-
-  look<Result>(tool: string, input: object): Promise<Result> {
-    return look(this.host, tool, input, this.origin);
-  }
-
-  act<Result>(tool: string, input: object): Promise<Result> {
-    return act(this.host, tool, input, this.origin);
-  }
+  constructor(readonly call: CallTool) {}
 
   browse(filter: Filter, cursor?: string, limit = PAGE_SIZE): Promise<Listing> {
-    return this.look<MemoryPage>('brain_list', { ...filter, cursor, limit });
+    return this.call('brain_list', { ...filter, cursor, limit });
   }
 
   async search(query: string, filter: Filter, cursor?: string): Promise<Listing> {
     const request = { ...filter, query, cursor, limit: PAGE_SIZE };
-    const { results, docs, next_cursor } = await this.look<Recalled>('brain_recall', request);
+    const { results, docs, next_cursor } = await this.call('brain_recall', request);
     return { memories: results, docs, next_cursor };
   }
 
@@ -88,7 +81,7 @@ export class Memories {
 
   /** A long text arrives in several replies. */
   async whole(id: string, cursor?: string): Promise<WholeMemory> {
-    const { memories, facts = [], next_cursor } = await this.look<FirstPage>('brain_list', { id, cursor });
+    const { memories, facts = [], next_cursor } = await this.call('brain_list', { id, cursor });
     const { truncated: _, content, ...details } = memories[0] as Memory;
     return {
       ...details,
@@ -101,14 +94,14 @@ export class Memories {
   async surviving(ids: string[]): Promise<Memory[]> {
     const found: Memory[] = [];
     for (const id of ids) {
-      const page = await this.look<MemoryPage>('brain_list', { id }).catch(unlessForgotten);
+      const page = await this.call('brain_list', { id }).catch(unlessForgotten);
       found.push(...(page?.memories ?? []));
     }
     return found;
   }
 
   async correct(id: string, content: string, keep_facts: boolean): Promise<Remembered> {
-    return this.act('brain_remember', { ...detailsOf(await this.whole(id)), content, supersedes: id, keep_facts });
+    return this.call('brain_remember', { ...detailsOf(await this.whole(id)), content, supersedes: id, keep_facts });
   }
 
   /** What this memory corrected, directly or through other corrections. Nearest first. */
@@ -116,8 +109,8 @@ export class Memories {
     const links: Neighbourhood['links'] = [];
     let cursor: string | undefined;
     do {
-      const walk = { id, relation: 'supersedes', depth: MAX_CORRECTIONS, cursor };
-      const page = await this.look<Neighbourhood>('brain_traverse', walk);
+      const walk = { id, relation: 'supersedes' as const, depth: MAX_CORRECTIONS, cursor };
+      const page = await this.call('brain_traverse', walk);
       links.push(...page.links);
       cursor = page.next_cursor;
     } while (cursor);
@@ -133,7 +126,7 @@ export class Memories {
       const soFar = `Forgot ${total.forgotten} of ${counted(ids.length, 'memory', 'memories')}.`;
       progress(start, ids.length, start > 0 ? soFar : undefined);
       const batch = { ids: ids.slice(start, start + FORGET_BATCH), earlier: earlier === 'keep' ? undefined : earlier };
-      const result = await this.act<Forgotten>('brain_forget', batch).catch(unlessForgotten);
+      const result = await this.call('brain_forget', batch).catch(unlessForgotten);
       total.forgotten += result?.forgotten ?? 0;
       if (result) total.erasing = result.erasure === 'pending';
     }

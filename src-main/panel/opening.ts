@@ -1,4 +1,4 @@
-import type { Panel } from './api.ts';
+import type { Panel } from './panel.ts';
 import { healthOf } from './routes/brains.ts';
 import { clientList } from './routes/clients.ts';
 import { recentCalls } from './routes/diagnostics.ts';

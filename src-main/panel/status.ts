@@ -1,43 +1,31 @@
+import { STATE_WORDS, type Status } from './app-state.ts';
 // The one account of the app's health. Each part in problems/ says what ails it, cheaply enough to be polled, and the
 // tray, Home and Diagnostics all draw the result.
 
 import { reportError } from '../base/log.ts';
-import { enabledSurfaces, type SurfaceName } from '../base/settings.ts';
+import { enabledGroups, type GroupName } from '../base/settings.ts';
 import { dataFolderCheck } from '../host/checks.ts';
-import type { Panel } from './api.ts';
 import type { BrainStatus } from './brains.ts';
+import type { Panel } from './panel.ts';
 import { clientProblems } from './problems/clients.ts';
 import { brainTrouble, callLogTrouble, settingsTrouble } from './problems/files.ts';
 import { kitTrouble, personaTrouble } from './problems/folders.ts';
 import { type Button, openPage, type Problem, type Trouble } from './problems/problem.ts';
 import { serverTrouble } from './problems/servers.ts';
-import { windowCaller } from './window-tools.ts';
+import { windowCaller } from './window-caller.ts';
 import { inWindowWords } from './wording.ts';
-
-const STATE_WORDS = {
-  ready: 'Ready',
-  starting: 'Starting…',
-  'sign-in': 'Sign-in needed',
-  attention: 'Needs attention',
-};
 
 const OPEN_DIAGNOSTICS = openPage('diagnostics', 'Open Diagnostics…');
 
-export type AppState = keyof typeof STATE_WORDS;
-
-export type Status = { state: AppState; words: string; problems: Problem[]; brains: BrainStatus[] };
-
-export const STARTING: Status = { state: 'starting', words: STATE_WORDS.starting, problems: [], brains: [] };
-
 /** `onFailure` is the button for an error that the part throws. */
-type Part = { name: string; surface?: SurfaceName; onFailure?: Button; ask(): Promise<Trouble[]> };
+type Part = { name: string; group?: GroupName; onFailure?: Button; ask(): Promise<Trouble[]> };
 
 export async function readStatus(panel: Panel): Promise<Status> {
   const { host } = panel;
   let brains: BrainStatus[] = [];
-  const problemsOf = async ({ name, surface, onFailure = OPEN_DIAGNOSTICS, ask }: Part): Promise<Problem[]> => {
+  const problemsOf = async ({ name, group, onFailure = OPEN_DIAGNOSTICS, ask }: Part): Promise<Problem[]> => {
     try {
-      if (surface && !enabledSurfaces(windowCaller(host).settings).includes(surface)) return [];
+      if (group && !enabledGroups(windowCaller(host).settings).includes(group)) return [];
       return (await ask()).map((trouble) => ({ part: name, ...trouble }));
     } catch (error) {
       const { code, message, fix } = inWindowWords(reportError(error, host.log).toJSON());
@@ -53,16 +41,16 @@ export async function readStatus(panel: Panel): Promise<Status> {
         return brains.flatMap(serverTrouble);
       },
     },
-    { name: 'Brain', surface: 'brain', ask: () => brainTrouble(host) },
+    { name: 'Brain', group: 'brain', ask: () => brainTrouble(host) },
     {
       name: 'Team',
-      surface: 'team',
+      group: 'team',
       ask: () => personaTrouble(host),
       onFailure: openPage('settings', 'Choose a personas folder…'),
     },
     {
       name: 'Brand',
-      surface: 'brand',
+      group: 'brand',
       ask: () => kitTrouble(host),
       onFailure: openPage('settings', 'Choose a brand folder…'),
     },

@@ -1,7 +1,7 @@
+import type { AppState, Status } from './app-state.ts';
 import type { BrainStatus } from './brains.ts';
 import { PAGES, type Page } from './pages.ts';
 import type { Remedy } from './problems/problem.ts';
-import type { AppState, Status } from './status.ts';
 
 export type TrayAction =
   | Remedy

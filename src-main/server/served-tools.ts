@@ -1,10 +1,10 @@
+import type { CallRecorder } from '../activity/recorder.ts';
 import type { Log } from '../base/log.ts';
 import type { Tool } from '../base/tool.ts';
 import type { Brain } from '../brain/brain.ts';
 import { type BrainNeeds, brainInstructions, brainTools } from '../brain/tools.ts';
-import { describeSurface, type Listing } from '../host/describe.ts';
-import { failure, runTool, unknownToolError } from '../host/run-tool.ts';
-import type { CallRecorder } from './call-recorder.ts';
+import { describeGroup, type Listing } from '../mcp/listing.ts';
+import { failure, runTool, unknownToolError } from '../mcp/run-tool.ts';
 import type { McpCaller, ServedTools } from './mcp-endpoint.ts';
 import { allows, requireScope, SCOPES, type Scope } from './scopes.ts';
 import type { ServerSettings } from './settings.ts';
@@ -20,7 +20,7 @@ function scopeNeeded({ effect }: Tool, input: Record<string, unknown> = {}): Sco
 function listingFor(scope: Scope): Listing {
   const tools = brainTools.filter((tool) => allows(scope, scopeNeeded(tool)));
   const readOnly = scope === 'read' ? '\nThis connection may only read: the tools that write are left out.' : '';
-  const listing = describeSurface({ instructions: brainInstructions + readOnly, tools });
+  const listing = describeGroup({ instructions: brainInstructions + readOnly, tools });
   if (scope !== 'admin') for (const { inputSchema } of listing.tools) delete inputSchema.properties?.recursive;
   return listing;
 }
@@ -47,7 +47,7 @@ export function servedTools({ brainOf, calls, settings, log }: Parts): ServedToo
   return {
     listingFor: ({ scope }) => listings[scope],
     async call(name, input, caller) {
-      const tool = brainTools.find((candidate) => candidate.name === name);
+      const tool: Tool<BrainNeeds> | undefined = brainTools.find((candidate) => candidate.name === name);
       if (!tool) return failure(unknownToolError(name));
       // The admin chooses the language model. The admin's own default domain is not the members'.
       const { FRAME_LLM_URL, FRAME_LLM_MODEL, FRAME_LLM_API_KEY, BRAIN_ALLOW_HTTP } = settings.settings;

@@ -1,11 +1,13 @@
 import { getRequestListener } from '@hono/node-server';
+import type { Kysely } from 'kysely';
+import { CallLog, type CallTables } from '../activity/call-log.ts';
+import { CallRecorder } from '../activity/recorder.ts';
 import { messageOf } from '../base/errors.ts';
 import { type Log, logLine } from '../base/log.ts';
 import { createFetch } from '../base/network.ts';
 import { VERSION } from '../base/version.ts';
 import type { Brain } from '../brain/brain.ts';
 import { Models } from '../brain/semantic/models.ts';
-import { CallRecorder } from './call-recorder.ts';
 import { type Listener, listen } from './listen.ts';
 import { createApp } from './routes.ts';
 import { servedTools } from './served-tools.ts';
@@ -30,7 +32,7 @@ export async function startServer(
   const models = new Models({ home: settings.home, fetch, log });
   const brainOf = (company: string): Brain =>
     store.brain(company, { model: models.chosenBy(settings.settings), fetch });
-  const calls = new CallRecorder(store.db, log);
+  const calls = new CallRecorder((company) => new CallLog(store.db as unknown as Kysely<CallTables>, company), log);
   const tools = servedTools({ brainOf, calls, settings, log });
   const app = createApp({ store, tools, settings, fetch, log, listeningAt: () => listener.url });
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });

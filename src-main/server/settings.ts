@@ -1,7 +1,7 @@
 import { type Environment, settingValue } from '../base/environment.ts';
+import { invalidSetting } from '../base/http/address.ts';
 import { isLoopback } from '../base/network.ts';
 import { GOOGLE_ISSUER } from '../base/sign-in.ts';
-import { invalidSetting } from '../bridge/address.ts';
 
 const DEFAULT_REQUESTS_A_MINUTE = 6_000;
 

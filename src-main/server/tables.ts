@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import type { CallTables } from '../host/call-log.ts';
+import type { CallTables } from '../activity/call-log.ts';
 import type { Scope } from './scopes.ts';
 
 export type ServerTables = CallTables & {

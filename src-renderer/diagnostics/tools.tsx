@@ -1,16 +1,14 @@
 import { type ReactNode, useState } from 'react';
-import { api, type Reply, useAction, useRead } from '../kit/api.ts';
+import { api, useAction, useRead } from '../kit/api.ts';
 import { Switch } from '../kit/controls.tsx';
 import { count, duration, plural } from '../kit/format.ts';
 import { Row } from '../kit/layout.tsx';
 import { LIVE_MS } from '../kit/shared-reads.ts';
 import { Loaded, Notice } from '../kit/states.tsx';
+import type { Tool, ToolGroup } from './tool.ts';
 import { TryDialog } from './try-dialog.tsx';
 
-type Surface = Reply<typeof api.diagnostics.tools.$get>['surfaces'][number];
-export type Tool = Surface['tools'][number];
-
-const TITLES: Record<Surface['name'], string> = {
+const TITLES: Record<ToolGroup['name'], string> = {
   brain: 'Brain',
   brand: 'Brand',
   team: 'Virtual team',
@@ -61,13 +59,13 @@ function ToolTable({ tools, onTry }: { tools: Tool[]; onTry(tool: Tool): void })
 export function Tools(): ReactNode {
   const [trying, setTrying] = useState<Tool>();
   const tools = useRead(['tools'], () => api.diagnostics.tools.$get(), { every: LIVE_MS * 2 });
-  const save = useAction((enabled: Surface['name'][]) => api.diagnostics.surfaces.$post({ json: { enabled } }), {
+  const save = useAction((enabled: ToolGroup['name'][]) => api.diagnostics.groups.$post({ json: { enabled } }), {
     said: 'Saved. Quit and reopen your AI apps to see the change.',
   });
   return (
     <Loaded read={tools}>
-      {({ surfaces, fixedByEnvironment }) => {
-        const enabled = surfaces.filter((surface) => surface.enabled).map(({ name }) => name);
+      {({ groups, fixedByEnvironment }) => {
+        const enabled = groups.filter((group) => group.enabled).map(({ name }) => name);
         return (
           <div className="stack">
             <p className="muted">
@@ -76,7 +74,7 @@ export function Tools(): ReactNode {
             {fixedByEnvironment && (
               <Notice tone="info" title="FRAME_SURFACES is set for this app, so the switches are locked." />
             )}
-            {surfaces.map(({ name, enabled: on, tools: list }) => (
+            {groups.map(({ name, enabled: on, tools: list }) => (
               <section key={name} className="card" aria-label={TITLES[name]}>
                 <Row
                   title={TITLES[name]}

@@ -6,7 +6,7 @@ import { Code } from '../kit/layout.tsx';
 import { Badge, reveal } from '../kit/states.tsx';
 import { SharedNotice } from '../memory/dialogs.tsx';
 import { argumentsOf, type Property, PropertyField } from './schema-form.tsx';
-import type { Tool } from './tools.tsx';
+import type { Tool } from './tool.ts';
 
 function indented(text: string): string {
   try {

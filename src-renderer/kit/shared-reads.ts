@@ -12,7 +12,6 @@ export type Call = Reply<typeof api.diagnostics.calls.$get>[number];
 export const LIVE_MS = 2_000;
 
 const OPENING_WAIT_MS = 200;
-const CHANGES_A_BRAIN = /^brain_(remember|forget|pin|link|kg_(add|invalidate)|doc_(write|move|delete))$/;
 
 /** Keys that start with this are read again when a client changes a brain. */
 export const IN_BRAIN = 'brain';
@@ -45,7 +44,7 @@ export const useHealth = (brain: string, every?: number): UseQueryResult<Health>
 
 /** A server counts every read, so a brain is not polled. The call log, which is on this computer, shows when it changed. */
 export function useBrainChanges(): void {
-  const lastChange = useCalls().data?.find(({ tool, inWindow }) => !inWindow && CHANGES_A_BRAIN.test(tool))?.seq;
+  const lastChange = useCalls().data?.find(({ changesBrain, inWindow }) => changesBrain && !inWindow)?.seq;
   useEffect(() => {
     if (lastChange) void queryClient.invalidateQueries({ queryKey: [IN_BRAIN] }, { cancelRefetch: false });
   }, [lastChange]);

@@ -13,7 +13,7 @@ import { test } from '../support/fixtures.ts';
 import { importRows } from '../support/import.ts';
 import { filesHolding } from '../support/on-disk.ts';
 
-const backupOf = async (host) => (await host.surface('brain')).backup;
+const backupOf = async (host) => (await host.group('brain')).backup;
 
 test('the backup is private, and is renewed only when a day old', async ({ call, host, home }) => {
   const backup = await backupOf(host);
@@ -235,8 +235,8 @@ test('a migration keeps a copy until it is verified, and a failed one changes no
 });
 
 test('after a restore, a new passage is not searched by the vector of a lost one', async ({ call, host }) => {
-  const surface = await host.surface('brain');
-  const { database } = (await surface.local(host.caller(host.origin('test')))).store;
+  const group = await host.group('brain');
+  const { database } = (await group.local(host.caller(host.origin('test')))).store;
   const query = { company: 'local', model: 'test', vector: new Float32Array(32).fill(1, 0, 1) };
   async function similarityOfNew(content: string, axis: number) {
     await call('brain_remember', { content });
@@ -254,9 +254,9 @@ test('after a restore, a new passage is not searched by the vector of a lost one
     return (await database.vectors.similarities(database.db, query, [id]))[0];
   }
   await call('brain_remember', { content: 'first' });
-  await surface.backup.renewIfDue();
+  await group.backup.renewIfDue();
   const lost = await similarityOfNew('lost', 0);
-  await surface.backup.restore();
+  await group.backup.restore();
   expect(lost.similarity).toBeCloseTo(1);
   expect(await similarityOfNew('new', 1)).toEqual({ id: lost.id, similarity: 0 });
 });

@@ -6,7 +6,7 @@ async function writeAll(call, ...all) {
   for (const path of all) await call('brain_doc_write', { path, content: `Text of ${path}` });
 }
 
-test('an overwrite keeps the earlier revision [M12]', async ({ call, fail }) => {
+test('an overwrite keeps the earlier revision', async ({ call, fail }) => {
   await call('brain_doc_write', { path: 'log.monday', content: 'alpha', title: 'Monday' });
   expect(await call('brain_doc_write', { path: 'log.monday', content: 'beta' })).toMatchObject({ revision: 2 });
   expect(await call('brain_doc_write', { path: 'log.monday', content: 'beta' })).toMatchObject({
@@ -23,7 +23,7 @@ test('an overwrite keeps the earlier revision [M12]', async ({ call, fail }) => 
   expect((await call('brain_doc_search', { query: 'alpha' })).results).toEqual([]);
 });
 
-test('the second of two writers from one revision gets a conflict [M13]', async ({ call, fail }) => {
+test('the second of two writers from one revision gets a conflict', async ({ call, fail }) => {
   await call('brain_doc_write', { path: 'plan', content: 'first', expected_revision: 0 });
   await call('brain_doc_write', { path: 'plan', content: 'from X', expected_revision: 1 });
   expect((await fail('brain_doc_write', { path: 'plan', content: 'from Y', expected_revision: 1 })).message).toContain(
@@ -32,7 +32,7 @@ test('the second of two writers from one revision gets a conflict [M13]', async 
   expect((await call('brain_doc_read', { path: 'plan' })).content).toBe('from X');
 });
 
-test('the old path of a moved doc says where it went [M14]', async ({ call, fail }) => {
+test('the old path of a moved doc says where it went', async ({ call, fail }) => {
   await writeAll(call, 'ops.oncall');
   await call('brain_doc_move', { from: 'ops.oncall', to: 'eng.oncall' });
   expect((await fail('brain_doc_write', { path: 'ops.oncall', content: 'new' })).message).toContain(
@@ -44,7 +44,7 @@ test('the old path of a moved doc says where it went [M14]', async ({ call, fail
   expect(await paths(call)).toEqual(['eng.oncall', 'ops.oncall']);
 });
 
-test('spellings of one path are one doc [M15, M16]', async ({ call, fail }) => {
+test('spellings of one path are one doc', async ({ call, fail }) => {
   await writeAll(call, 'Launch Plan', 'launch-plan', 'clips.XyZ9');
   expect(await paths(call)).toEqual(['clips.XyZ9', 'Launch Plan']);
   expect((await call('brain_doc_read', { path: 'clips.XyZ9' })).content).toBe('Text of clips.XyZ9');

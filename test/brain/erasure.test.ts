@@ -17,7 +17,7 @@ test('a large brain says pending until the words have left every file', { timeou
     metadata: { padding: 'x'.repeat(3_000 + (n % 900)) },
   }));
   await importRows(host, [...rows, ...rows.map(({ metadata }, n) => ({ content: `Note ${n}`, metadata }))]);
-  const { backup } = await host.surface('brain');
+  const { backup } = await host.group('brain');
   await backup.renewIfDue();
   const ids = rows.filter((_, n) => n % 5).map(({ id }) => id);
   const last = ids.pop();

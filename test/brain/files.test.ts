@@ -8,7 +8,7 @@ import { test } from '../support/fixtures.ts';
 import { importRows, localBrain } from '../support/import.ts';
 import { filesHolding } from '../support/on-disk.ts';
 
-test('forgotten text leaves every tool and every file [M27]', async ({ call, host, home, folder }) => {
+test('forgotten text leaves every tool and every file', async ({ call, host, home, folder }) => {
   const secret = 'zebrafinch-7731';
   const triples = [{ subject: 'vault', predicate: 'code', object: secret }];
   const { id } = await call('brain_remember', {
@@ -45,7 +45,7 @@ test('a forgotten word that headed a page of the keyword index leaves the files 
     host,
     Array.from({ length: 5_000 }, (_, n) => ({ content: `Account iban${7_000_000 + n}` })),
   );
-  await (await host.surface('brain')).backup.renewIfDue();
+  await (await host.group('brain')).backup.renewIfDue();
   const reader = openSqliteFile(join(home, 'brain.db'));
   const pageKeys = reader.prepare('select cast(term as text) as key from chunk_index_idx').all();
   reader.close();
@@ -57,7 +57,7 @@ test('a forgotten word that headed a page of the keyword index leaves the files 
     expect(filesHolding(home, word)).toEqual([]);
   }
   expect((await call('brain_recall', { query: 'iban7000000' })).results).toHaveLength(1);
-  await (await host.surface('brain')).backup.verifyBrain();
+  await (await host.group('brain')).backup.verifyBrain();
 });
 
 test('reads are answered while writes wait for another program, and the writes keep their order', async ({

@@ -4,7 +4,7 @@ import { test } from '../support/brain.ts';
 const objects = async (call, input) => (await call('brain_kg_query', input)).facts.map(({ object }) => object);
 const owner = (object, more = {}) => ({ subject: 'Atlas', predicate: 'owner', object, ...more });
 
-test('a new value replaces the old one only when asked to [M31]', async ({ call }) => {
+test('a new value replaces the old one only when asked to', async ({ call }) => {
   await call('brain_kg_add', owner('Ines', { valid_from: '2025-01' }));
   await call('brain_kg_add', owner('Bo', { valid_from: '2025-06', replaces: true }));
   expect(await objects(call, { entity: 'Atlas' })).toEqual(['Bo']);
@@ -24,7 +24,7 @@ test('history told late does not displace the present', async ({ call }) => {
   ]);
 });
 
-test('an end date holds, and an unknown argument is reported [M32]', async ({ call, fail }) => {
+test('an end date holds, and an unknown argument is reported', async ({ call, fail }) => {
   await call('brain_kg_add', owner('Ines', { valid_from: '2024-02-01', valid_to: '2024-08-01' }));
   expect(await objects(call, { entity: 'Atlas' })).toEqual([]);
   expect((await call('brain_kg_timeline', { entity: 'Atlas' })).facts).toMatchObject([

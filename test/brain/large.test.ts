@@ -5,7 +5,7 @@ import { importRows } from '../support/import.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
-test('a small domain, or a rare tag, is not crowded out by a large one [M22]', async ({ host, call }) => {
+test('a small domain, or a rare tag, is not crowded out by a large one', async ({ host, call }) => {
   await importRows(host, [
     ...times(3, (n) => ({ content: `a long note that mentions an invoice, number ${n}`, domain: 'tiny' })),
     ...times(3, (n) => ({
@@ -19,7 +19,7 @@ test('a small domain, or a rare tag, is not crowded out by a large one [M22]', a
   expect((await call('brain_recall', { query: 'invoice', domain: 'big', tags: ['rare'] })).results).toHaveLength(3);
 });
 
-test('waking up gives what is important, not what is old [M34]', async ({ host, call }) => {
+test('waking up gives what is important, not what is old', async ({ host, call }) => {
   await importRows(
     host,
     times(3_000, (n) => ({ content: `old note ${n}`, tier: 3 })),
@@ -31,7 +31,7 @@ test('waking up gives what is important, not what is old [M34]', async ({ host, 
   });
 });
 
-test('reads of a large brain stay in budget and say how to continue [M44]', async ({ host, call }) => {
+test('reads of a large brain stay in budget and say how to continue', async ({ host, call }) => {
   const hub = await call('brain_remember', { content: 'The hub' });
   const long = 'words '.repeat(60);
   await importRows(host, [

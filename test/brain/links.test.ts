@@ -11,7 +11,7 @@ async function chain(call) {
   return { nine, ten, eleven: await remember(call, 'Stand-up at 11', { supersedes: ten }) };
 }
 
-test('a corrected value comes back only as labelled history [M29]', async ({ call }) => {
+test('a corrected value comes back only as labelled history', async ({ call }) => {
   await chain(call);
   expect(await recalled(call)).toEqual(['Stand-up at 11']);
   const { results } = await call('brain_recall', { query: 'stand-up', include_superseded: true });
@@ -43,7 +43,7 @@ test('an old value can become current again, but no cycle can hide them all', as
   expect(await recalled(call)).toEqual(['Stand-up at 9']);
 });
 
-test('contradicting notes are both kept [M30]', async ({ call }) => {
+test('contradicting notes are both kept', async ({ call }) => {
   await remember(call, 'Omar likes remote work');
   await remember(call, 'Omar dislikes remote work');
   expect((await call('brain_recall', { query: 'Omar remote work' })).results).toHaveLength(2);

@@ -12,7 +12,7 @@ test('a note is kept verbatim, with all that was said about it', async ({ call }
   expect(memories).toMatchObject([{ ...given, id, domain: 'default', occurred_at: '2025-03-14T00:00:00.000Z' }]);
 });
 
-test('notes with the same opening stay apart [M9]', async ({ call }) => {
+test('notes with the same opening stay apart', async ({ call }) => {
   const header = 'Shipping plan. '.repeat(20);
   const rail = await call('brain_remember', { content: `${header}ship by rail` });
   const barge = await call('brain_remember', { content: `${header}ship by barge` });
@@ -20,7 +20,7 @@ test('notes with the same opening stay apart [M9]', async ({ call }) => {
   expect(contents((await call('brain_list')).memories)).toEqual([`${header}ship by barge`, `${header}ship by rail`]);
 });
 
-test('a repeat returns the first id and says so [M11]', async ({ call }) => {
+test('a repeat returns the first id and says so', async ({ call }) => {
   const note = { content: 'The kiln fires on Tuesdays' };
   const [first, second, third] = [
     await call('brain_remember', note),
@@ -45,7 +45,7 @@ test('a repeat keeps the tags and tier that it brings', async ({ call }) => {
   ]);
 });
 
-test('long text is one memory, and forgetting removes all of it [M24]', async ({ call }) => {
+test('long text is one memory, and forgetting removes all of it', async ({ call }) => {
   const content = Array.from({ length: 200 }, (_, n) => `Sentence ${n} is of quartz.`).join(' ');
   const { id } = await call('brain_remember', { content });
   expect(await call('brain_list')).toMatchObject({ total: 1, memories: [{ id, content }] });
@@ -69,7 +69,7 @@ test('a memory too long for one reply is read whole in pages', async ({ call }) 
   expect(read).toBe(content);
 });
 
-test('bad arguments name their field and store nothing [M41]', async ({ call, fail }) => {
+test('bad arguments name their field and store nothing', async ({ call, fail }) => {
   const cases: [object, string][] = [
     [{}, 'content is required'],
     [{ content: '  ' }, 'content: is empty'],
@@ -85,7 +85,7 @@ test('bad arguments name their field and store nothing [M41]', async ({ call, fa
   expect((await call('brain_health')).memory_count).toBe(0);
 });
 
-test('lists and objects that arrive as strings are understood [M39]', async ({ call }) => {
+test('lists and objects that arrive as strings are understood', async ({ call }) => {
   await call('brain_remember', { content: 'one', tags: ['a', 'b'], author: null });
   await call('brain_remember', { content: 'two', tags: '["a","b"]', tier: '1', metadata: '{"k":1}' });
   await call('brain_remember', {
@@ -101,7 +101,7 @@ test('lists and objects that arrive as strings are understood [M39]', async ({ c
   expect((await call('brain_kg_query', { entity: 's' })).facts).toMatchObject([{ object: '7' }]);
 });
 
-test('a credential is refused by its kind, and look-alikes are kept [M28]', async ({ call, fail }) => {
+test('a credential is refused by its kind, and look-alikes are kept', async ({ call, fail }) => {
   const token = `ghp_${'Ab3x'.repeat(9)}`;
   const refused = await fail('brain_remember', { content: `Deploy with ${token}` });
   expect(refused.message).toContain('GitHub token');

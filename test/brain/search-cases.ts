@@ -7,7 +7,7 @@ const first = async (call, query: string) => (await call('brain_recall', { query
 
 /** Searches that must work with and without a model. `test` provides `call`. */
 export function searchCases(test) {
-  test('words are found inside text without spaces [M17, M18]', async ({ call }) => {
+  test('words are found inside text without spaces', async ({ call }) => {
     const notes = {
       发布: '下周三发布新版本',
       大阪: '来週の会議は大阪で行います',
@@ -30,7 +30,7 @@ export function searchCases(test) {
     for (const [query, note] of Object.entries(notes)) expect(await first(call, query)).toBe(note);
   });
 
-  test('punctuation is never syntax [M19, M20]', async ({ call }) => {
+  test('punctuation is never syntax', async ({ call }) => {
     await store(call, "We won't renew the lease", 'OPS-417 covers v2.10.3', 'OPS-418 covers v2.3.10');
     expect(await first(call, 'won’t renew')).toBe("We won't renew the lease");
     for (const query of ['OPS-417', 'v2.10.3']) expect(await first(call, query)).toBe('OPS-417 covers v2.10.3');
@@ -39,12 +39,12 @@ export function searchCases(test) {
     }
   });
 
-  test('a whole question finds its note [M21]', async ({ call }) => {
+  test('a whole question finds its note', async ({ call }) => {
     await store(call, 'When did the rain stop?', 'Priya repainted the dock in May', 'The dock is closed');
     expect(await first(call, 'When did Priya repaint the dock?')).toBe('Priya repainted the dock in May');
   });
 
-  test('a fact at the end of a long text is found as a passage [M23]', async ({ call }) => {
+  test('a fact at the end of a long text is found as a passage', async ({ call }) => {
     const filler = Array.from({ length: 3_000 }, (_, n) => `filler${n % 97}`).join(' ');
     await store(call, `${filler}. The spare key is under the blue pot.`);
     const passage = await first(call, 'where is the spare key');
@@ -70,7 +70,7 @@ export function searchCases(test) {
     ]);
   });
 
-  test('an answer cites exact quotes, and an unrelated question gets none [M25]', async ({ call }) => {
+  test('an answer cites exact quotes, and an unrelated question gets none', async ({ call }) => {
     await store(call, ...Array.from({ length: 10 }, (_, n) => `Payroll run ${n} was approved by finance`));
     const content = 'The kiln fires on Tuesdays at dawn.';
     const { id } = await call('brain_remember', { content });

@@ -19,7 +19,7 @@ localTest('the commands count a single memory in the singular', async ({ folder,
   expect(await said('doctor')).toContain('Brain: 1 memory in');
 });
 
-localTest('a cut-off line is reported and the rest go in, once [M8]', async ({ folder, home, call }) => {
+localTest('a cut-off line is reported and the rest go in, once', async ({ folder, home, call }) => {
   writeFileSync(
     join(folder, 'notes.jsonl'),
     `${jsonLines([{ content: 'a' }, { content: 'b', tags: ['x'] }, { content: 'c' }])}{"content":"d`,

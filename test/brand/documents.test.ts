@@ -317,7 +317,7 @@ describe('the tools', () => {
   }) => {
     write(folder, 'a.png', png(4, 4));
     const draft = { ...MEMO, markdown: 'We are a bank. ![a](a.png)', mode: 'strict' };
-    const other = (await (await connect()).host.surface('brand')).studio;
+    const other = (await (await connect()).host.group('brand')).studio;
     expect(await other.latestPreview()).toBeUndefined();
 
     const { path, findings, notice } = await call('frame_pdf_preview_html', draft);

@@ -61,7 +61,7 @@ describe('what it relays', () => {
     expect(remote.requests.filter(({ method }) => method === 'GET')).toHaveLength(1);
   });
 
-  test('progress and list changes reach the host, and cancellation reaches the server [D20]', async () => {
+  test('progress and list changes reach the host, and cancellation reaches the server', async () => {
     const { remote, client } = await bridgeTo();
     const changed = new Promise((resolve) => client.setNotificationHandler(ToolListChangedNotificationSchema, resolve));
     const onprogress = vi.fn();
@@ -95,7 +95,7 @@ describe('what it relays', () => {
 });
 
 describe('when the server fails', () => {
-  test('a lost session is renewed once and the refused calls resent, but a 500 is not [D17]', async () => {
+  test('a lost session is renewed once and the refused calls resent, but a 500 is not', async () => {
     const { remote, client, failure } = await bridgeTo();
     remote.forgetSessions();
 
@@ -134,7 +134,7 @@ describe('when the server fails', () => {
     expect(remote.sent('initialize')).toHaveLength(2);
   });
 
-  test('each call names a server that is down, and works when it returns [D18]', async () => {
+  test('each call names a server that is down, and works when it returns', async () => {
     const { remote, client, failure } = await bridgeTo({ sessions: false });
 
     await remote.down();
@@ -145,7 +145,7 @@ describe('when the server fails', () => {
     expect((await client.callTool(echo)).isError).toBeUndefined();
   });
 
-  test('a line that drops before the reply is never retried, and the outcome is called unknown [D19]', async () => {
+  test('a line that drops before the reply is never retried, and the outcome is called unknown', async () => {
     const { remote, failure } = await bridgeTo();
     const stream = { 'content-type': 'text/event-stream' };
     remote.failNext((response) => response.destroy());

@@ -5,7 +5,7 @@ import { createServer as createTlsServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { fakeBrowser } from '../auth/support.ts';
+import { fakeBrowser } from '../remote/support.ts';
 import { connectStdio, runCommand } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
 import { describeWith, findProgram } from '../support/parts.ts';
@@ -38,7 +38,7 @@ async function startOffice(folder: string, listener: RequestListener) {
 }
 
 describeWith('OpenSSL on Linux', openssl, 'office networks', () => {
-  test('calls use HTTPS_PROXY, but not for loopback or NO_PROXY hosts [D21]', async ({ folder }) => {
+  test('calls use HTTPS_PROXY, but not for loopback or NO_PROXY hosts', async ({ folder }) => {
     const remote = await startRemote();
     const { port, tunnels, cert, proxy, nodeArgs } = await startOffice(folder, remote.listener);
     const common = { ...remote.env, NODE_EXTRA_CA_CERTS: cert, HTTPS_PROXY: proxy, HTTP_PROXY: proxy };
@@ -52,7 +52,7 @@ describeWith('OpenSSL on Linux', openssl, 'office networks', () => {
     expect(tunnels).toContain('brain.test');
   });
 
-  test('an unknown authority is named with its setting, and then trusted [D22]', async ({ folder }) => {
+  test('an unknown authority is named with its setting, and then trusted', async ({ folder }) => {
     const remote = await startRemote();
     const { port, cert, nodeArgs } = await startOffice(folder, remote.listener);
     const run = (host: string, env = {}) =>
@@ -68,7 +68,7 @@ describeWith('OpenSSL on Linux', openssl, 'office networks', () => {
     expect((await run('brain.test', { NODE_EXTRA_CA_CERTS: cert })).code).toBe(0);
   });
 
-  test('sign-in uses the proxy too, and refuses a provider on plain HTTP [D21]', async ({ folder, home }) => {
+  test('sign-in uses the proxy too, and refuses a provider on plain HTTP', async ({ folder, home }) => {
     let issuer = '';
     const { port, tunnels, cert, proxy, nodeArgs } = await startOffice(folder, ({ url }, response) =>
       url === '/.well-known/frame-brain'

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readSettings } from '../../src-main/base/environment.ts';
 import { AppError } from '../../src-main/base/errors.ts';
-import { parseServerAddress } from '../../src-main/bridge/address.ts';
+import { parseServerAddress } from '../../src-main/base/http/address.ts';
+import { readEvents } from '../../src-main/base/http/messages.ts';
 import { readBridgeSettings } from '../../src-main/bridge/bridge-settings.ts';
-import { readEvents } from '../../src-main/bridge/messages.ts';
 
 // Reading settings opens no connection, so these addresses are only strings.
 const read = (given: Record<string, string>) => {

@@ -25,7 +25,7 @@ function installation(folder: string) {
   return { runtime: process.execPath, app };
 }
 
-test('the entry starts from a folder with spaces, with no PATH, and reaches the same data folder [D8, D9, D10, M38]', async ({
+test('the entry starts from a folder with spaces, with no PATH, and reaches the same data folder', async ({
   folder,
   connect,
 }) => {

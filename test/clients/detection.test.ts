@@ -10,7 +10,7 @@ test.for([
   ['darwin', 'Library/Application Support', '.config'],
   ['linux', '.config', '.config'],
   ['win32', 'AppData/Roaming', 'AppData/Roaming'],
-] as const)('on %s, each client gets the file that it reads [D5]', async ([platform, appData, config], { folder }) => {
+] as const)('on %s, each client gets the file that it reads', async ([platform, appData, config], { folder }) => {
   const clients = clientsIn(folder, { platform });
   expect((await clients.list()).filter(({ detected }) => detected)).toEqual([]);
   for (const { id } of await clients.list()) await clients.apply(id, 'connect');
@@ -29,7 +29,7 @@ test.for([
   );
 });
 
-test('a packaged Claude Desktop, an older Windsurf and a moved Codex are found [D5]', async ({ folder }) => {
+test('a packaged Claude Desktop, an older Windsurf and a moved Codex are found', async ({ folder }) => {
   const msix = join(folder, 'Local', 'Packages', 'Claude_pzs8sxrjxfjjc');
   for (const path of [msix, join(folder, 'AppData/Roaming/Claude'), join(folder, '.codeium/windsurf')])
     mkdirSync(path, { recursive: true });
@@ -45,7 +45,7 @@ test('a packaged Claude Desktop, an older Windsurf and a moved Codex are found [
   expect(await fileOf('codex')).toBe(join(folder, 'x/config.toml'));
 });
 
-test("a packaged Claude Desktop gets no new file that would hide the user's own [D5]", async ({ folder }) => {
+test("a packaged Claude Desktop gets no new file that would hide the user's own", async ({ folder }) => {
   const own = join(folder, 'AppData/Local/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json');
   mkdirSync(dirname(own), { recursive: true });
   const usual = write(join(folder, 'AppData/Roaming/Claude/claude_desktop_config.json'), { mcpServers: { a: {} } });
@@ -55,9 +55,7 @@ test("a packaged Claude Desktop gets no new file that would hide the user's own 
   expect((await clients.apply('claude-desktop', 'connect')).file).toBe(own);
 });
 
-test("the user's settings come back after a disconnect, or after the client drops the entry [D6]", async ({
-  folder,
-}) => {
+test("the user's settings come back after a disconnect, or after the client drops the entry", async ({ folder }) => {
   const env = { BRAIN_URL: 'https://brain.example', BRAIN_API_KEY: 'brain_secret' };
   const file = write(cursorFile(folder), {
     mcpServers: { frame: { command: 'node', args: ['frame-mcp.cjs'], timeout: 5, env } },
@@ -72,7 +70,7 @@ test("the user's settings come back after a disconnect, or after the client drop
   expect(serversIn(file).frame.env).toMatchObject(env);
 });
 
-test('an entry that the client drops shows as not connected, with a repair [D6]', async ({ folder }) => {
+test('an entry that the client drops shows as not connected, with a repair', async ({ folder }) => {
   const clients = clientsIn(folder);
   await clients.apply('claude-desktop', 'connect');
   expect(await clientChecks(clients)).toMatchObject([{ name: 'Claude Desktop', status: 'ok' }]);
@@ -95,9 +93,7 @@ test('a moved installation and a malformed file each show their own problem', as
   expect(problems).toEqual(['client.config-malformed', 'client.entry-stale']);
 });
 
-test("disconnecting removes each entry of ours in each of the client's files, and no namesake [D7]", async ({
-  folder,
-}) => {
+test("disconnecting removes each entry of ours in each of the client's files, and no namesake", async ({ folder }) => {
   const local = { command: process.execPath, args: ['/app/dist/main/frame-mcp.cjs'] };
   const remote = { ...local, env: { BRAIN_URL: 'https://brain.example' } };
   const frame = { command: 'picture-frame' };

@@ -13,7 +13,7 @@ const others = {
   mcpServers: { a: { command: 'a', env: { KEY: 'theirs' } }, b: { url: 'x' } },
 };
 
-test('connecting and disconnecting change only our entry, and leave a backup [D1]', async ({ folder }) => {
+test('connecting and disconnecting change only our entry, and leave a backup', async ({ folder }) => {
   const file = write(claudeFile(folder), others);
   const original = read(file);
   const clients = clientsIn(folder);
@@ -44,7 +44,7 @@ test('a preview shows the file and the change without secrets, and writes nothin
   expect(readdirSync(dirname(file))).toHaveLength(1);
 });
 
-test.for(['\n', '\r\n'])('comments, a trailing comma and line ends %j survive [D2]', async (lineEnd, { folder }) => {
+test.for(['\n', '\r\n'])('comments, a trailing comma and line ends %j survive', async (lineEnd, { folder }) => {
   const lines = [
     '// mine',
     '{',
@@ -95,7 +95,7 @@ test("a command line of the user's own is neither rewritten nor printed", async 
 });
 
 test.for(['', ' \n', '\uFEFF', '\uFEFF{}', '// nothing yet', '{"mcpServers":{}}'])(
-  '%j counts as no settings [D3]',
+  '%j counts as no settings',
   async (text, { folder }) => {
     const file = write(cursorFile(folder), text);
     await clientsIn(folder).apply('cursor', 'connect');
@@ -110,7 +110,7 @@ test.for([
   ['cursor', '['.repeat(100_000), 'nested too deeply'],
   ['codex', 'a = 1\nkey = = "secret"', 'line 2'],
   ['codex', 'mcp_servers = { a = { command = "a" } }', 'cannot be edited safely'],
-])('a file that cannot be edited is left alone, with the cause [D3] %#', async ([id, text, cause], { folder }) => {
+])('a file that cannot be edited is left alone, with the cause %#', async ([id, text, cause], { folder }) => {
   const file = write(id === 'codex' ? codexFile(folder) : cursorFile(folder), text);
   await expect(clientsIn(folder).apply(id, 'connect')).rejects.toThrow(cause);
   expect(read(file)).toBe(text);
@@ -129,7 +129,7 @@ test("Codex's TOML keeps its comments and other tables", async ({ folder }) => {
   expect(read(file)).toBe(original);
 });
 
-test('changes that land together leave a whole file that has both [D4]', async ({ folder }) => {
+test('changes that land together leave a whole file that has both', async ({ folder }) => {
   const file = write(cursorFile(folder), others);
   let isDone = false;
   const connecting = Promise.all([1, 2].map(() => clientsIn(folder).apply('cursor', 'connect'))).finally(() => {

@@ -80,7 +80,7 @@ describe.skipIf(process.platform === 'win32')('stopping a process in the middle 
   }) => {
     const path = writeDesign(folder, rectangles(3000));
     await editor(connection, path).edit('create_frame', origin);
-    const design = await host.surface('design');
+    const design = await host.group('design');
     let locksLeft = 0;
     for (let round = 0; round < 2 || (locksLeft === 0 && round < 20); round++) {
       const { pid, ended } = await keepEditing(path, `${home}-of-another`);
@@ -197,7 +197,7 @@ test("one process undoes another's edit, and lists the file as recent", async ({
   const input = JSON.stringify({ path: 'design.json', expectedRevision: 0, ...origin });
   await runCommand(['call', 'brings_create_frame', input], { env: { FRAME_HOME: home }, cwd: folder });
 
-  expect(await (await host.surface('design')).recentFiles()).toEqual([{ path, editedAt: expect.any(String) }]);
+  expect(await (await host.group('design')).recentFiles()).toEqual([{ path, editedAt: expect.any(String) }]);
   await editor(connection, path, 1).edit('undo');
   expect(onDisk(path)).toMatchObject({ revision: 2, nodes: [] });
 });

@@ -301,7 +301,7 @@ test('a picture asked for during a large one survives the end of that worker', a
 
 test('the window sees pages, pictures and changes without a call being logged', async ({ folder, host }) => {
   const path = writeDesign(folder, rectangles(1));
-  const design = await host.surface('design');
+  const design = await host.group('design');
   const stamp = design.stamp(path);
 
   expect(await design.outline(path)).toEqual({

@@ -63,7 +63,7 @@ test('a new document never replaces a file, an empty one, or the target of a lin
 test('a new document is among the recent files before its first edit', async ({ call, host }) => {
   const { file } = await call('brings_create_document', { path: 'new.json' });
 
-  expect(await (await host.surface('design')).recentFiles()).toMatchObject([{ path: file }]);
+  expect(await (await host.group('design')).recentFiles()).toMatchObject([{ path: file }]);
 });
 
 test('the added tools take numbers sent as strings', async ({ folder, call }) => {

@@ -47,7 +47,7 @@ async function launch(folder: string, { platform = 'linux', args = [], hasLock, 
 }
 
 test.for(PLATFORMS)(
-  'on %s it starts with a tray and a window, and Cmd/Ctrl+Q quits cleanly [D26]',
+  'on %s it starts with a tray and a window, and Cmd/Ctrl+Q quits cleanly',
   async (platform, { folder, home }) => {
     const { seen } = await launch(folder, { platform });
     const ending = { linux: '.png', darwin: 'Template.png', win32: '.ico' }[platform];
@@ -87,7 +87,7 @@ test('the window is sandboxed, goes nowhere else, and opens only the brand previ
   expect(electron.nativeTheme.themeSource).toBe('dark');
 });
 
-test('with its window closed it keeps serving, and a second launch brings the window back [D25]', async ({
+test('with its window closed it keeps serving, and a second launch brings the window back', async ({
   folder,
   home,
 }) => {
@@ -117,7 +117,7 @@ test('with its window closed it keeps serving, and a second launch brings the wi
 });
 
 test.for(PLATFORMS)(
-  'on %s, start at login is off until chosen, and the next run still has it [D23]',
+  'on %s, start at login is off until chosen, and the next run still has it',
   async (platform, { folder }) => {
     const first = await launch(folder, { platform });
     const entry = join(folder, 'appData', 'autostart', 'frame-companion.desktop');

@@ -11,7 +11,7 @@ function* properties(schema, path) {
   }
 }
 
-test('every property has a plain type, and every list has items [M40]', async ({ client }) => {
+test('every property has a plain type, and every list has items', async ({ client }) => {
   const { tools } = await client.listTools();
   for (const { name, inputSchema } of tools) {
     expect(JSON.stringify(inputSchema), name).not.toMatch(/"\$ref"|"\$schema"|"prefixItems"/);
@@ -22,7 +22,7 @@ test('every property has a plain type, and every list has items [M40]', async ({
   }
 });
 
-test('the list stays small, and a surface can be switched off [M43]', async ({ client, connect }) => {
+test('the list stays small, and a surface can be switched off', async ({ client, connect }) => {
   expect(Buffer.byteLength(JSON.stringify(await client.listTools()))).toBeLessThan(36_000);
   const teamOnly = await connect({ FRAME_SURFACES: ' Team, ' });
   expect((await teamOnly.client.listTools()).tools.map(({ name }) => name.slice(0, 10))).toEqual(
@@ -44,7 +44,7 @@ test('tools say whether they read, write or destroy, and the server says when to
   expect(client.getInstructions()?.length).toBeLessThan(2_048);
 });
 
-test('a result is complete as text and as structure, and no output schema can reject it [M42]', async ({ client }) => {
+test('a result is complete as text and as structure, and no output schema can reject it', async ({ client }) => {
   expect((await client.listTools()).tools.filter(({ outputSchema }) => outputSchema)).toEqual([]);
   const result: any = await client.callTool({ name: 'brain_remember', arguments: { content: 'x' } });
   expect(JSON.parse(result.content[0].text)).toEqual(result.structuredContent);

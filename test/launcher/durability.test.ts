@@ -14,7 +14,7 @@ async function allIds(call) {
   return ids;
 }
 
-test('parallel calls are all answered and survive a restart [M1]', async ({ home }) => {
+test('parallel calls are all answered and survive a restart', async ({ home }) => {
   const env = { FRAME_HOME: home };
   const { call, client } = await connectStdio({ env });
   const notes = Array.from({ length: 30 }, (_, n) => call('brain_remember', { content: `note ${n}` }));
@@ -28,7 +28,7 @@ test('parallel calls are all answered and survive a restart [M1]', async ({ home
   expect((await (await connectStdio({ env })).call('brain_list')).total).toBe(25);
 });
 
-test('four processes that open a new brain and write at once lose nothing [M2, M3]', async ({ home }) => {
+test('four processes that open a new brain and write at once lose nothing', async ({ home }) => {
   const clients = await Promise.all([0, 1, 2, 3].map(() => connectStdio({ env: { FRAME_HOME: home } })));
   await Promise.all(
     clients.flatMap(({ call }, who) =>
@@ -40,7 +40,7 @@ test('four processes that open a new brain and write at once lose nothing [M2, M
   expect((await clients[0].call('brain_recall', { query: 'kiln' })).results).toHaveLength(1);
 });
 
-test('fifty kills during writes lose no acknowledged memory [M5]', { timeout: 240_000 }, async ({ home }) => {
+test('fifty kills during writes lose no acknowledged memory', { timeout: 240_000 }, async ({ home }) => {
   const env = { FRAME_HOME: home };
   const acknowledged: string[] = [];
   for (let round = 0; round < 50; round++) {

@@ -125,7 +125,7 @@ test('a request that the SDK would drop is answered, and a BOM is passed over', 
   ]);
 });
 
-test('launchers leave when their input closes, and the app stays [M4, D12]', async ({ home }) => {
+test('launchers leave when their input closes, and the app stays', async ({ home }) => {
   const env = { FRAME_HOME: home };
   const app = await startService(['ui'], { env });
   const launchers = Array.from({ length: 10 }, () => spawnCommand([], { env }));
@@ -138,7 +138,7 @@ test('launchers leave when their input closes, and the app stays [M4, D12]', asy
   expect(await runCommand([], { env })).toMatchObject({ code: 0, stdout: '' });
 });
 
-test('what a library prints stays off stdout [M36]', async ({ home, folder }) => {
+test('what a library prints stays off stdout', async ({ home, folder }) => {
   const noisy = join(folder, 'noisy.cjs');
   writeFileSync(
     noisy,
@@ -151,12 +151,12 @@ test('what a library prints stays off stdout [M36]', async ({ home, folder }) =>
   expect(stderr).toContain('Loading!');
 });
 
-test('the data folder may start with ~ and hold spaces [M7]', async ({ folder }) => {
+test('the data folder may start with ~ and hold spaces', async ({ folder }) => {
   const { call } = await connectStdio({ env: { HOME: folder, USERPROFILE: folder, FRAME_HOME: '~/a b/new' } });
   expect((await call('brain_health')).path).toBe(join(folder, 'a b', 'new', 'brain.db'));
 });
 
-test('notes outlive the install folder [M6]', async ({ folder }) => {
+test('notes outlive the install folder', async ({ folder }) => {
   const install = join(folder, 'install');
   cpSync(packagePath('dist', 'main'), join(install, 'dist', 'main'), { recursive: true });
   cpSync(packagePath('dist', 'catalog.json'), join(install, 'dist', 'catalog.json'));

@@ -4,7 +4,6 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { readEnvironment } from '../../src-main/base/environment.ts';
 import { createApp } from '../../src-main/panel/app.ts';
 import { trayMenu } from '../../src-main/panel/tray-menu.ts';
-import { look } from '../../src-main/panel/window-tools.ts';
 import { commandPath, runCommand } from '../support/commands.ts';
 import { damageTable, settle } from '../support/damage.ts';
 import { test } from '../support/fixtures.ts';
@@ -100,9 +99,9 @@ test('damaged settings or a malformed address are one problem each, and never a 
 
 test('a draft is still there after the app has quit', async ({ folder }) => {
   const first = appIn(folder);
-  const { id } = (await first.api('brand/desk')).open;
+  const { id, revision } = (await first.api('brand/desk')).open;
   const draft = { template: 'memo', title: 'Mine', markdown: 'Text.' };
-  await first.api('brand/keep', { id, draft });
+  await first.api('brand/keep', { id, revision, draft });
   expect((await appIn(folder).api('brand/desk')).open.draft).toEqual(draft);
 });
 
@@ -128,9 +127,9 @@ test('a client that announces two names is listed once', async ({ folder }) => {
 
 test('words typed just as another draft opens are kept', async ({ folder }) => {
   const app = appIn(folder);
-  const { id } = (await app.api('brand/desk')).open;
+  const { id, revision } = (await app.api('brand/desk')).open;
   await app.api('brand/open', { id: 'new' });
-  await app.api('brand/keep', { id, draft: { template: 'memo', title: 'Mine', markdown: 'Text.' } });
+  await app.api('brand/keep', { id, revision, draft: { template: 'memo', title: 'Mine', markdown: 'Text.' } });
   expect((await app.api('brand/desk')).others).toEqual([{ id, title: 'Mine' }]);
 });
 
@@ -152,7 +151,7 @@ const remember = (folder: string) =>
 
 async function ruinedAfterBackup(folder: string) {
   const app = appIn(folder);
-  const { backup } = await app.host.surface('brain');
+  const { backup } = await app.host.group('brain');
   await remember(folder);
   await backup.renewIfDue();
   writeFileSync(backup.brainPath, 'Not a database. '.repeat(1_000));
@@ -173,7 +172,7 @@ test('damage that another process meets shows in the tray, until the brain is re
 
 test('damage that only the window meets shows in the tray, until the file is mended in place', async ({ folder }) => {
   const { app, backup } = await ruinedAfterBackup(folder);
-  await expect(look(app.host, 'brain_health', {}, app.host.origin('window'))).rejects.toThrow('damaged');
+  await expect(app.host.callAs(app.host.origin('window'))('brain_health', {})).rejects.toThrow('damaged');
   await eventually(app.labels).toContain(DAMAGED);
   writeFileSync(backup.brainPath, readFileSync(backup.path));
   await eventually(app.labels).toContain('Ready');
@@ -199,12 +198,12 @@ test.for([0, 4_096])(
 
 test('damage that only the daily backup meets shows in the tray', async ({ folder }) => {
   const app = appIn(folder);
-  const { backup } = await app.host.surface('brain');
+  const { backup } = await app.host.group('brain');
   await remember(folder);
   damageTable(backup.brainPath, 'docs');
 
   vi.useFakeTimers({ toFake: ['setTimeout'] });
-  const reply = await app.host.call('brain_remember', { content: 'Still stored.' }, app.host.origin('claude-ai'));
+  const reply = await app.host.run('brain_remember', { content: 'Still stored.' }, app.host.origin('claude-ai'));
   vi.advanceTimersByTime(10_000).useRealTimers();
 
   expect(reply.isError).toBeFalsy();
@@ -217,6 +216,6 @@ test('a server’s damaged database is not blamed on the local brain', async ({ 
   const call = { tool: 'brain_list', client: 'cursor', ms: 1, tokens: 1, memories: [] };
   app.host.activity.record({ ...call, at: new Date().toISOString(), outcome: 'database.damaged' });
   await app.status();
-  await (await app.host.surface('brain')).backup.verifyBrain();
+  await (await app.host.group('brain')).backup.verifyBrain();
   expect(await app.labels()).toContain('Ready');
 });

@@ -7,7 +7,7 @@ import { serve } from './support.ts';
 
 const ask = (call, question: string) => call('brain_ask', { question });
 
-test('an answer draws on memories, docs and facts, and dates each [M33]', async ({ call }) => {
+test('an answer draws on memories, docs and facts, and dates each', async ({ call }) => {
   const { id } = await call('brain_remember', { content: 'Atlas status is shaky [7]', occurred_at: '2024-02-01' });
   await call('brain_doc_write', { path: 'eng.atlas', content: 'Atlas status is reviewed weekly.' });
   await call('brain_kg_add', { subject: 'Atlas', predicate: 'status', object: 'blocked', valid_from: '2024-01-05' });

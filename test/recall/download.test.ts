@@ -40,7 +40,7 @@ async function startHub(sendWeights = (response, bytes: Buffer) => response.end(
   };
 }
 
-test('the model is fetched on first need, with progress, and keywords work meanwhile [M37]', async ({ connect }) => {
+test('the model is fetched on first need, with progress, and keywords work meanwhile', async ({ connect }) => {
   let finish = () => {};
   const hub = await startHub((response, bytes) => {
     response.write(bytes.subarray(0, 100));
@@ -65,7 +65,7 @@ test('the model is fetched on first need, with progress, and keywords work meanw
   expect((await call('brain_recall', { query: 'vehicle' })).results).toMatchObject([{ content: 'car' }]);
 });
 
-test('a hub that never answers holds up neither recall nor closing [M37]', async ({ connect }) => {
+test('a hub that never answers holds up neither recall nor closing', async ({ connect }) => {
   let asked = false;
   const HF_ENDPOINT = await serve(() => {
     asked = true;

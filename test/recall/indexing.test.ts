@@ -11,7 +11,7 @@ const found = async (call, query: string, more = {}) =>
 
 const cars = tinyModel(8, [['car', 'vehicle'], ['boat']]);
 
-test('a broken model loses no write, and works once it is mended [M10]', async ({ connect, folder }) => {
+test('a broken model loses no write, and works once it is mended', async ({ connect, folder }) => {
   const FRAME_EMBEDDINGS = writeModel(join(folder, 'model'), { ...cars, 'onnx/model.onnx': Buffer.from('junk') });
   const { call } = await connect({ FRAME_EMBEDDINGS });
   await call('brain_remember', { content: 'the car door is green' });
@@ -26,7 +26,7 @@ test('a broken model loses no write, and works once it is mended [M10]', async (
   expect(await found(call, 'vehicle')).toEqual(['the car door is green']);
 });
 
-test('vectors of different models never mix, even under one name [M26]', async ({ connect, folder }) => {
+test('vectors of different models never mix, even under one name', async ({ connect, folder }) => {
   const FRAME_EMBEDDINGS = join(folder, 'model');
   const models = [
     { files: cars, vehicle: 'car' },

@@ -12,9 +12,9 @@ describeWith('the embedding model', hasModel, 'with the default model', () => {
   };
 
   // That case's filler takes long to embed, and the one below covers it.
-  searchCases((name, run) => name.includes('M23') || test(name, run));
+  searchCases((name, run) => name.includes('end of a long text') || test(name, run));
 
-  test('a paraphrase finds its note and says why, and unrelated notes stay out [M46]', async ({ call }) => {
+  test('a paraphrase finds its note and says why, and unrelated notes stay out', async ({ call }) => {
     await remember(call, 'The delivery van is due for its annual service', 'Tomas is allergic to peanuts');
     const { results } = await call('brain_recall', { query: 'vehicle maintenance' });
     expect(results).toMatchObject([
@@ -23,7 +23,7 @@ describeWith('the embedding model', hasModel, 'with the default model', () => {
     expect(results[0].why.similarity).toBeGreaterThan(0.2);
   });
 
-  test("text past the model's window is found by meaning alone [M23]", async ({ call }) => {
+  test("text past the model's window is found by meaning alone", async ({ call }) => {
     const filler = 'the committee went over the figures and then moved on to the next item '.repeat(215);
     await remember(call, `${filler}\n\nThe spare key is under the blue pot.`, 'Lunch is at noon');
     for (const query of ['where is the spare key', 'what is hidden beneath the flower planter']) {

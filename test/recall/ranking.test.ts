@@ -7,7 +7,7 @@ import { importRows } from '../support/import.ts';
 
 const recall = async (call, query: string, more = {}) => (await call('brain_recall', { query, ...more })).results;
 
-test('each hit names its matched words and signals [M46]', async ({ call }) => {
+test('each hit names its matched words and signals', async ({ call }) => {
   const note = { content: 'Painted the dock', author: 'Priya Nair', occurred_at: '2024-05-03', tier: 1 };
   await call('brain_remember', note);
   await call('brain_remember', { content: 'Painted the dock again', author: 'Bo', occurred_at: '2023-01-09' });
@@ -48,7 +48,7 @@ test('a date alone finds what happened then', async ({ call, host }) => {
   expect((await call('brain_ask', { question: 'What happened in March 2020?' })).answered).toBe(false);
 });
 
-test('only the last correction comes back, however many went before [M29]', async ({ call }) => {
+test('only the last correction comes back, however many went before', async ({ call }) => {
   let supersedes: string | undefined;
   for (let n = 0; n < 120; n++) {
     supersedes = (await call('brain_remember', { content: `Stand-up time is ${n}`, supersedes })).id;

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { signIn, startTeam } from '../auth/support.ts';
+import { signIn, startTeam } from '../remote/support.ts';
 import { commandPath, connectStdio, runCommand, startService } from '../support/commands.ts';
 import { test as base } from '../support/fixtures.ts';
 import { writeMemberFiles } from './member-files.ts';

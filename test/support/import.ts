@@ -8,7 +8,7 @@ import type { Host } from '../../src-main/host/host.ts';
 export const standIns = new WeakMap<Host, Brain>();
 
 export const localBrain = async (host: Host) =>
-  standIns.get(host) ?? (await host.surface('brain')).local(host.caller(host.origin('test')));
+  standIns.get(host) ?? (await host.group('brain')).local(host.caller(host.origin('test')));
 
 export const jsonLines = (rows: object[]) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 

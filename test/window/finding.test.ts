@@ -4,7 +4,7 @@ import { describeWindow, dialog, eventually, expectAccessible, gone, press, regi
 describeWindow('finding things on the Memory page', () => {
   test('a filter applies in the search, and a search with more hits offers them', async ({ page, visit, app }) => {
     const store = (client: string, content: string) =>
-      app.host.call('brain_remember', { content }, app.host.origin(client));
+      app.host.run('brain_remember', { content }, app.host.origin(client));
     await store('quiet', 'After a long talk about many other things, somebody mentioned an invoice from the plumber.');
     for (let n = 0; n < 120; n++) await store('busy', `Invoice ${n}`);
     app.host.activity.sawClient('quiet', '');

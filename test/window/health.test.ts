@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { writeLock } from '../../src-main/team/lock.ts';
+import { writeLock } from '../../src-main/personas/lock.ts';
 import {
   choose,
   describeWindow,
@@ -158,8 +158,8 @@ describeWindow('what the window says of its health', () => {
   });
 
   test('Diagnostics leaves addresses as they are, and gives local times', async ({ page, visit, app, folder }) => {
-    await app.host.call('brain_remember', { content: 'One.' }, app.host.origin('claude-ai'));
-    await (await app.host.surface('brain')).backup.renewIfDue();
+    await app.host.run('brain_remember', { content: 'One.' }, app.host.origin('claude-ai'));
+    await (await app.host.group('brain')).backup.renewIfDue();
     await visit('diagnostics');
     await see(region(page, 'Checks'), /made \w+ \d+, \d{4}/);
     const team = await startTeam(folder);

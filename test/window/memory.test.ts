@@ -50,12 +50,12 @@ describeWindow('the Memory page', () => {
     expect((await claude.call('brain_list')).total).toBe(1);
   });
 
-  test('one client’s recent memories are forgotten in one action, and all others stay [M35]', async ({
+  test('one client’s recent memories are forgotten in one action, and all others stay', async ({
     page,
     visit,
     app,
   }) => {
-    const store = (client: string, memory: object) => app.host.call('brain_remember', memory, app.host.origin(client));
+    const store = (client: string, memory: object) => app.host.run('brain_remember', memory, app.host.origin(client));
     for (let n = 0; n < 5; n++) await store('careful', { content: `Decision ${n}` });
     for (let n = 0; n < 60; n++) await store('noisy', { content: `Junk ${n}` });
     await visit('memory');
@@ -72,12 +72,12 @@ describeWindow('the Memory page', () => {
     await press(dialog(page), 'Forget');
     await see(page, 'Forgot 60 memories');
 
-    const left = await app.host.call('brain_list', {}, app.host.origin('test'));
+    const left = await app.host.run('brain_list', {}, app.host.origin('test'));
     expect(left.structuredContent?.total).toBe(6);
     expect(JSON.stringify(left)).not.toContain('Junk');
   });
 
-  test('it shows what a client was given, and a correction shows in the next recall [M45]', async ({
+  test('it shows what a client was given, and a correction shows in the next recall', async ({
     page,
     visit,
     agent,
@@ -135,7 +135,7 @@ describeWindow('the Memory page', () => {
 
   test('while a search is on its way, the list before it cannot be selected', async ({ page, visit, app }) => {
     for (const content of ['Junk', 'Precious'])
-      await app.host.call('brain_remember', { content }, app.host.origin('test'));
+      await app.host.run('brain_remember', { content }, app.host.origin('test'));
     await visit('memory');
     await see(page, '2 memories');
     let answer = () => {};

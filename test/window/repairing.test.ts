@@ -39,7 +39,7 @@ describeWindow('repairs in the window', () => {
     home,
   }) => {
     await app.kept.preferences.set(SET_UP);
-    const { backup } = await app.host.surface('brain');
+    const { backup } = await app.host.group('brain');
     const [claude, cursor] = [await agent(), await selfServing(folder)];
     await claude.call('brain_remember', { content: 'The lease ends in June.' });
     await backup.renewIfDue();
@@ -131,7 +131,7 @@ describeWindow('repairs in the window', () => {
       await app.kept.preferences.set(SET_UP);
       const team = await startTeam(folder);
       const settings = { BRAIN_URL: team.url, FRAME_TOKEN_STORE: 'file', brainUrlSaved: true };
-      await (await app.host.surface('brain')).remote.saveKey(settings, await team.key('acme', 'write'));
+      await (await app.host.remote()).saveKey(settings, await team.key('acme', 'write'));
       await app.host.savedSettings.update({ BRAIN_URL: team.url });
       writeFileSync(join(home, 'settings.json'), text);
       const claude = await agent();

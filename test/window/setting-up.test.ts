@@ -56,7 +56,7 @@ describeWindow('setting up in the window', () => {
     await expectAccessible(page);
   });
 
-  test('a client’s switch keeps comments, notices a dropped entry and removes every entry of ours [D2, D6, D7]', async ({
+  test('a client’s switch keeps comments, notices a dropped entry and removes every entry of ours', async ({
     page,
     visit,
     folder,

@@ -18,7 +18,7 @@ describeWindow('an open window', () => {
 
   test('does not call an old event "just now"', async ({ page, visit, app }) => {
     await app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
-    await app.host.call('brain_list', {}, app.host.origin('claude-ai'));
+    await app.host.run('brain_list', {}, app.host.origin('claude-ai'));
     await page.clock.install();
     await visit('home');
     await see(page, 'just now');

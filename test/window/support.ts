@@ -8,7 +8,6 @@ import { chromiumPath, launchChromium } from '../../bench/support/chromium.ts';
 import { readEnvironment } from '../../src-main/base/environment.ts';
 import { type App, createApp } from '../../src-main/panel/app.ts';
 import { serveOnLoopback } from '../../src-main/panel/loopback.ts';
-import { act } from '../../src-main/panel/window-tools.ts';
 import { userIn } from '../panel/support.ts';
 import { connectStdio } from '../support/commands.ts';
 import { test as base } from '../support/fixtures.ts';
@@ -69,7 +68,7 @@ export const test = base.extend<Fixtures>({
   local: ({ app }, use) =>
     use(async (tool, input = {}) => {
       const origin = app.host.origin('test');
-      return act(app.host, tool, input, { ...origin, settings: { ...origin.settings, BRAIN_URL: '' } });
+      return app.host.callAs({ ...origin, settings: { ...origin.settings, BRAIN_URL: '' } })(tool, input);
     }),
   agent: ({ folder, app: _ }, use) =>
     use((client = 'claude-ai') => connectStdio({ env: userIn(folder), cwd: folder, client })),

@@ -40,7 +40,7 @@ describeWindow('joining and leaving a team', () => {
 
     expect(app.jobs.progressOf('join')).toBeUndefined();
     expect(app.host.savedSettings.read().BRAIN_URL).toBeUndefined();
-    await app.host.call('brain_remember', { content: 'Private.' }, app.host.origin('test'));
+    await app.host.run('brain_remember', { content: 'Private.' }, app.host.origin('test'));
     expect((await local('brain_list')).total).toBe(1);
   });
 
@@ -51,7 +51,7 @@ describeWindow('joining and leaving a team', () => {
     folder,
   }) => {
     const [first, second] = [await startTeam(join(folder, 'first')), await startTeam(join(folder, 'second'))];
-    const { remote } = await app.host.surface('brain');
+    const remote = await app.host.remote();
     const keyAt = async (BRAIN_URL: string) =>
       (await remote.status({ BRAIN_URL, brainUrlSaved: true }))?.method === 'key';
     await joinTeam(app, first.url, await first.key('acme', 'write'));

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { memoryFields, memoryId, optionalDate, optionalLabel, tags, tier } from '../fields.ts';
 import { linkMemories } from '../memories/corrections.ts';
 import { forget } from '../memories/forget.ts';
-import { listMemories, readMemory, wakeUp } from '../memories/list.ts';
+import { listMemories, readMemory, type WholeMemory, wakeUp } from '../memories/list.ts';
 import { pin } from '../memories/remember.ts';
 import { rememberAndCompare } from '../memories/similar.ts';
 import { traverse } from '../memories/traverse.ts';
@@ -43,7 +43,7 @@ export const memoryTools = [
       (input) => !input.id || cursor.safeParse(input.cursor).success,
       'cursor is not a next_cursor from an earlier reply',
     ),
-    run: ({ domain, id, limit, ...request }, context) =>
+    run: ({ domain, id, limit, ...request }, context): Promise<WholeMemory> =>
       id
         ? readMemory(context.brain.store, id, cursor.parse(request.cursor))
         : listMemories(context.brain.store, searchDomain(domain, context), {

@@ -2,10 +2,10 @@
 import { duplexPair } from 'node:stream';
 import { readEnvironment } from '../../base/environment.ts';
 import { AppError } from '../../base/errors.ts';
+import { shown } from '../../base/http/address.ts';
 import { forEachLine } from '../../base/lines.ts';
 import { createNetwork } from '../../base/network.ts';
 import { VERSION } from '../../base/version.ts';
-import { shown } from '../../bridge/address.ts';
 import { Bridge } from '../../bridge/bridge.ts';
 import { readBridgeSettings } from '../../bridge/bridge-settings.ts';
 import type { Backend } from '../../launcher/relay.ts';

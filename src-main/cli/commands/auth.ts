@@ -1,17 +1,10 @@
 import type { Command } from 'commander';
-import type { SignInReport } from '../../auth/tools.ts';
-import { AppError, type ErrorReport } from '../../base/errors.ts';
+import { AppError } from '../../base/errors.ts';
 import type { Host, Origin } from '../../host/host.ts';
+import type { SignInReport } from '../../remote/tools.ts';
 import { EXIT_FINDINGS, type Runtime, withHost } from '../runtime.ts';
 
 type Options = { json?: boolean };
-
-async function callSignInTool(tool: string, host: Host, origin: Origin): Promise<SignInReport> {
-  const { isError, structuredContent } = await host.call(tool, {}, origin);
-  if (!isError) return structuredContent as SignInReport;
-  const { code, message, fix } = (structuredContent as { error: ErrorReport }).error;
-  throw new AppError(code, message, fix);
-}
 
 const nowhereToKeep = (): AppError =>
   new AppError(
@@ -22,9 +15,9 @@ const nowhereToKeep = (): AppError =>
 
 /** Unlike the tool, the command waits: the browser has to return to this process. */
 async function signIn(host: Host, origin: Origin): Promise<SignInReport> {
-  const { remote } = await host.surface('brain');
+  const remote = await host.remote();
   const { settings } = host.caller(origin);
-  if ((await remote.status(settings))?.method !== 'google') return callSignInTool('brain_auth', host, origin);
+  if ((await remote.status(settings))?.method !== 'google') return host.callAs(origin)('brain_auth', {});
   // On a server with keys only, a keychain would not help, and beginning the sign-in says what would.
   const hasNoStore = (await remote.secretStorage(settings)).kept_in === 'memory';
   if (hasNoStore && (await remote.probe(settings.BRAIN_URL as string)).sign_in) throw nowhereToKeep();
@@ -32,7 +25,7 @@ async function signIn(host: Host, origin: Origin): Promise<SignInReport> {
   console.error(`Finish signing in in your browser. If no page opened, open this link on this computer:\n${link}`);
   const failure = await outcome;
   if (failure) throw failure;
-  const report = await callSignInTool('brain_whoami', host, origin);
+  const report = await host.callAs(origin)('brain_whoami', {});
   if (report.kept_in === 'memory') throw nowhereToKeep();
   return report;
 }
@@ -50,6 +43,6 @@ export function addAuthCommands(program: Command, runtime: Runtime): void {
       });
 
   add('auth', "sign in to your team's brain with Google", signIn);
-  add('whoami', 'show who is signed in', (host, origin) => callSignInTool('brain_whoami', host, origin));
-  add('signout', 'revoke and clear the sign-in', (host, origin) => callSignInTool('brain_signout', host, origin));
+  add('whoami', 'show who is signed in', (host, origin) => host.callAs(origin)('brain_whoami', {}));
+  add('signout', 'revoke and clear the sign-in', (host, origin) => host.callAs(origin)('brain_signout', {}));
 }

@@ -26,7 +26,7 @@ export function addCallCommand(program: Command, runtime: Runtime): void {
       const input = parseJson(json === '-' ? await text(process.stdin) : json);
       const result =
         (await callThroughApp(runtime.environment, COMMAND_LINE_CLIENT, tool, input)) ??
-        (await withHost(runtime, (host, origin) => host.call(tool, input, origin)));
+        (await withHost(runtime, (host, origin) => host.run(tool, input, origin)));
       console.log(JSON.stringify(result.structuredContent ?? { error: { message: textOf(result) } }, null, 2));
       if (result.isError) process.exitCode = EXIT_FINDINGS;
     });

@@ -19,7 +19,7 @@ async function allChecks(runtime: Runtime, host: Host, origin: Origin): Promise<
   const { createClients, clientChecks } = await import('../../host/clients.ts');
   // Reading the whole file is too slow for the window, which checks often.
   const pages = await attemptChecks(host, 'Brain file', async () => {
-    const { backup } = await host.surface('brain');
+    const { backup } = await host.group('brain');
     if (!existsSync(backup.brainPath)) return [];
     await backup.verifyBrain();
     return [{ name: 'Brain file', status: 'ok', detail: 'every page is sound' }];
@@ -30,7 +30,7 @@ async function allChecks(runtime: Runtime, host: Host, origin: Origin): Promise<
 
 async function repair(host: Host, { restore, startAnew }: Options): Promise<void> {
   if (!restore && !startAnew) return;
-  const { backup } = await host.surface('brain');
+  const { backup } = await host.group('brain');
   const restored = restore ? await backup.restore() : undefined;
   const kept = restored ? [restored.keptAs ?? []].flat() : await backup.startAnew();
   console.log(

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { settingValue } from '../../base/environment.ts';
 import { resolveUserPath } from '../../base/paths.ts';
 import { mergeSettings, SavedSettings } from '../../base/settings.ts';
-import { personasFolder } from '../../team/location.ts';
+import { personasFolder } from '../../personas/location.ts';
 import { EXIT_FINDINGS, type Runtime } from '../runtime.ts';
 
 type Options = { dir?: string; source?: string };
@@ -15,7 +15,7 @@ const SOURCE = [
 
 export function addPersonaCommands(program: Command, { environment, variables }: Runtime): void {
   const { home, cwd, settings } = environment;
-  const reports = (): Promise<typeof import('../../team/reports.ts')> => import('../../team/reports.ts');
+  const reports = (): Promise<typeof import('../../personas/reports.ts')> => import('../../personas/reports.ts');
   const folderOf = ({ dir }: Options): string =>
     dir ? resolveUserPath(dir, cwd) : personasFolder(mergeSettings(new SavedSettings(home).read(), settings));
   const sourceOf = ({ source = settingValue(variables.FRAME_PERSONAS_SOURCE) }: Options): string | undefined =>

@@ -25,7 +25,7 @@ async function withBrain<Value>(
   return withHost(runtime, async (host, origin) => {
     const caller = host.caller(origin);
     // A command that is about to end leaves embedding to the app or the next client.
-    const brain = await (await host.surface('brain')).local({
+    const brain = await (await host.group('brain')).local({
       ...caller,
       settings: { ...caller.settings, FRAME_EMBEDDINGS: 'off' },
     });

@@ -17,7 +17,7 @@ export function settingsTrouble({ savedSettings }: Host): Trouble[] {
 }
 
 export async function brainTrouble(host: Host): Promise<Trouble[]> {
-  const { backup } = await host.surface('brain');
+  const { backup } = await host.group('brain');
   if (!backup.damage.isFound()) return [];
   return [
     {

@@ -1,13 +1,13 @@
 import type { Host } from '../../host/host.ts';
-import { windowCaller } from '../window-tools.ts';
+import { windowCaller } from '../window-caller.ts';
 import { openPage, type Trouble } from './problem.ts';
 
 const KIT_CHECK_LASTS_MS = 10_000;
 
 export async function personaTrouble(host: Host): Promise<Trouble[]> {
   const caller = windowCaller(host);
-  const surface = await host.surface('team');
-  const { personas, folder } = await (await surface.personas(caller)).overview();
+  const group = await host.group('team');
+  const { personas, folder } = await (await group.personas(caller)).overview();
   if (personas.length === 0) {
     const remedy = openPage('personas', 'Add personas…');
     return [
@@ -17,7 +17,7 @@ export async function personaTrouble(host: Host): Promise<Trouble[]> {
   const [first, ...others] = personas.filter(({ state }) => state !== 'pinned');
   if (!first) {
     // Whatever else would make the tools refuse this folder, such as a required role that it lacks.
-    await surface.checks?.(caller);
+    await group.checks?.(caller);
     return [];
   }
   const title =
@@ -35,7 +35,7 @@ export async function kitTrouble(host: Host): Promise<Trouble[]> {
   if (!folder) return [];
   const last = kitChecks.get(host);
   if (last?.folder !== folder || Date.now() - last.at > KIT_CHECK_LASTS_MS) {
-    const outcome = host.surface('brand').then((brand) => brand.checks?.(caller));
+    const outcome = host.group('brand').then((brand) => brand.checks?.(caller));
     kitChecks.set(host, { folder, at: Date.now(), outcome });
   }
   await kitChecks.get(host)?.outcome;

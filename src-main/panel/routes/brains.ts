@@ -1,14 +1,13 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Health } from '../../brain/health.ts';
-import type { Panel } from '../api.ts';
+import type { Panel } from '../panel.ts';
 import { json } from '../validate.ts';
-import { look } from '../window-tools.ts';
 
 export const inBrain = z.object({ brain: z.string() });
 
-export const healthOf = async ({ host, brains }: Panel, brain: string): Promise<Health> =>
-  look(host, 'brain_health', { domain: '*' }, await brains.origin(brain));
+export const healthOf = async ({ brains }: Panel, brain: string): Promise<Health> =>
+  (await brains.callIn(brain))('brain_health', { domain: '*' });
 
 export function brainRoutes(panel: Panel) {
   const { brains } = panel;

@@ -5,10 +5,10 @@ import { draftInput, type Warning } from '../../brand/document/draft.ts';
 import type { Studio } from '../../brand/studio.ts';
 import { displayName } from '../../clients/known-clients.ts';
 import type { Origin } from '../../host/host.ts';
-import type { Panel } from '../api.ts';
 import { edit, newSheet, withEdit, withOpen } from '../desk.ts';
+import type { Panel } from '../panel.ts';
 import { json } from '../validate.ts';
-import { act, WINDOW_CLIENT, windowCaller } from '../window-tools.ts';
+import { WINDOW_CLIENT, windowCaller } from '../window-caller.ts';
 
 const PAGES_AT_ONCE = 12;
 const HEAD_END = '</style></head>';
@@ -29,7 +29,7 @@ function stylesApart(html: string): { styles: string; body: string } {
 }
 
 export function brandRoutes({ host, shell, jobs, kept: { desk } }: Panel) {
-  const studio = async (): Promise<Studio> => (await host.surface('brand')).studio;
+  const studio = async (): Promise<Studio> => (await host.group('brand')).studio;
 
   function originOf(id: string): Origin {
     const origin = host.origin(WINDOW_CLIENT);
@@ -115,7 +115,7 @@ export function brandRoutes({ host, shell, jobs, kept: { desk } }: Panel) {
       // The system's dialog has asked about the name as it was typed, but not about that name with .pdf added.
       const input = { ...draft, output_path, overwrite: /\.pdf$/i.test(output_path ?? '') };
       return c.json(
-        await jobs.run('save', ({ signal }) => act<Saved>(host, 'frame_pdf_generate', input, originOf(id), { signal })),
+        await jobs.run('save', ({ signal }) => host.callAs(originOf(id), { signal })('frame_pdf_generate', input)),
       );
     })
     .get('/palette', async (c) => c.json(await (await studio()).tokens({}, windowCaller(host))));

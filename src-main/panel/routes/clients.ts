@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { knownAs } from '../../clients/known-clients.ts';
-import type { Panel } from '../api.ts';
+import type { Panel } from '../panel.ts';
 import { json } from '../validate.ts';
 
 const oneClient = z.object({ id: z.string() });

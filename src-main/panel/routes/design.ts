@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import type { Panel } from '../api.ts';
+import type { Panel } from '../panel.ts';
 import { json, requiredPath } from '../validate.ts';
 import { pngUrl } from './brand.ts';
 
@@ -10,17 +10,17 @@ export function designRoutes({ host }: Panel) {
   const file = z.object({ path: requiredPath(host.environment.cwd) });
   const page = file.extend({ pageId: z.string().optional() });
   return new Hono()
-    .get('/recent', async (c) => c.json(await (await host.surface('design')).recentFiles()))
+    .get('/recent', async (c) => c.json(await (await host.group('design')).recentFiles()))
     .post('/watch', json(file), async (c) => {
       const { path } = c.req.valid('json');
-      const design = await host.surface('design');
+      const design = await host.group('design');
       const owner = design.lockOwner(path);
       // A running owner is an edit in flight.
       return c.json({ stamp: design.stamp(path), lock: owner?.running ? undefined : owner });
     })
     .post('/view', json(page), async (c) => {
       const { path, pageId: wanted } = c.req.valid('json');
-      const design = await host.surface('design');
+      const design = await host.group('design');
       const outline = await design.outline(path);
       const pageId = outline.pages.find(({ id }) => id === wanted)?.id ?? outline.activePageId;
       // There is no picture of an empty page.
@@ -32,11 +32,11 @@ export function designRoutes({ host }: Panel) {
     })
     .post('/export', json(page.extend({ format: z.enum(['png', 'svg']) })), async (c) => {
       const { path, ...request } = c.req.valid('json');
-      const { bytes, notes } = await (await host.surface('design')).picture(path, request);
+      const { bytes, notes } = await (await host.group('design')).picture(path, request);
       return c.json({ base64: bytes.toString('base64'), notes });
     })
     .post('/unlock', json(file.extend({ stamp: z.string() })), async (c) => {
       const { path, stamp } = c.req.valid('json');
-      return c.json({ removed: (await host.surface('design')).removeLock(path, stamp) });
+      return c.json({ removed: (await host.group('design')).removeLock(path, stamp) });
     });
 }

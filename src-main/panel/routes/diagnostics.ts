@@ -1,21 +1,21 @@
 import { homedir, release } from 'node:os';
 import { Hono } from 'hono';
 import * as z from 'zod';
+import { type CallLog, placeOf } from '../../activity/call-log.ts';
+import type { CallRecord } from '../../activity/call-record.ts';
 import { estimateTokens } from '../../base/budget.ts';
-import { enabledSurfaces, SURFACE_NAMES } from '../../base/settings.ts';
+import { enabledGroups, GROUP_NAMES } from '../../base/settings.ts';
 import type { Check } from '../../base/tool.ts';
 import { shownBy } from '../../brain/tools/shown.ts';
 import { displayName } from '../../clients/known-clients.ts';
-import { type CallLog, placeOf } from '../../host/call-log.ts';
-import { catalog } from '../../host/catalog.ts';
 import { runChecks } from '../../host/checks.ts';
 import { clientChecks } from '../../host/clients.ts';
 import type { Host } from '../../host/host.ts';
-import type { CallRecord } from '../../host/run-tool.ts';
-import type { Panel } from '../api.ts';
+import { catalog } from '../../mcp/catalog.ts';
 import { bucketsOf } from '../call-chart.ts';
+import type { Panel } from '../panel.ts';
 import { json } from '../validate.ts';
-import { WINDOW_CLIENT, windowCaller } from '../window-tools.ts';
+import { WINDOW_CLIENT, windowCaller } from '../window-caller.ts';
 
 const WEEK_MS = 7 * 86_400_000;
 const WATCHED_CALLS = 500;
@@ -39,6 +39,7 @@ const named = <Call extends CallRecord>(call: Call) => ({
   ...call,
   ...shownBy(call.memories),
   client: displayName(call.client),
+  changesBrain: catalog().brain.tools.some(({ name, annotations }) => name === call.tool && !annotations.readOnlyHint),
   inWindow: call.client === WINDOW_CLIENT,
 });
 
@@ -74,8 +75,8 @@ export function diagnosticsRoutes({ host, clients }: Panel) {
     .get('/checks', async (c) => c.json(await checks()))
     .get('/tools', async (c) => {
       const stats = await fromCallLog((log) => log.stats(new Date(Date.now() - WEEK_MS)));
-      const enabled = enabledSurfaces(windowCaller(host).settings);
-      const surfaces = SURFACE_NAMES.map((name) => ({
+      const enabled = enabledGroups(windowCaller(host).settings);
+      const groups = GROUP_NAMES.map((name) => ({
         name,
         enabled: enabled.includes(name),
         tools: catalog()[name].tools.map((tool) => ({
@@ -84,11 +85,11 @@ export function diagnosticsRoutes({ host, clients }: Panel) {
           stats: stats.find((row) => row.tool === tool.name),
         })),
       }));
-      return c.json({ surfaces, fixedByEnvironment: origin.settings.FRAME_SURFACES !== undefined });
+      return c.json({ groups, fixedByEnvironment: origin.settings.FRAME_SURFACES !== undefined });
     })
-    .post('/surfaces', json(z.object({ enabled: z.array(z.enum(SURFACE_NAMES)).min(1) })), async (c) => {
+    .post('/groups', json(z.object({ enabled: z.array(z.enum(GROUP_NAMES)).min(1) })), async (c) => {
       const { enabled } = c.req.valid('json');
-      const all = SURFACE_NAMES.every((name) => enabled.includes(name));
+      const all = GROUP_NAMES.every((name) => enabled.includes(name));
       await host.savedSettings.update({ FRAME_SURFACES: all ? '' : enabled.join(',') });
       return c.json({});
     })
@@ -100,7 +101,7 @@ export function diagnosticsRoutes({ host, clients }: Panel) {
     .post('/try', json(z.object({ tool: z.string(), input: z.record(z.string(), z.unknown()) })), async (c) => {
       const { tool, input } = c.req.valid('json');
       const start = performance.now();
-      const { content, isError } = await host.call(tool, input, origin);
+      const { content, isError } = await host.run(tool, input, origin);
       return c.json({ content, failed: isError === true, ms: performance.now() - start });
     })
     .get('/report', async (c) => {

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import type { Panel } from '../api.ts';
 import { JOB_NAMES } from '../jobs.ts';
+import type { Panel } from '../panel.ts';
 import { json } from '../validate.ts';
 import { inWindowWords } from '../wording.ts';
 

@@ -1,16 +1,13 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { DocPage, DocText } from '../../brain/docs/read.ts';
-import type { FactPage } from '../../brain/graph/read.ts';
-import type { Remembered } from '../../brain/memories/remember.ts';
-import type { Neighbourhood } from '../../brain/memories/traverse.ts';
-import type { DocHit, Results } from '../../brain/search/recall.ts';
 import { displayName } from '../../clients/known-clients.ts';
-import type { Panel } from '../api.ts';
+import type { InputOf } from '../../host/call.ts';
 import { copyToTeam } from '../copy.ts';
 import { earlierChoice, Memories, memoryFilter } from '../memories.ts';
+import type { Panel } from '../panel.ts';
 import { domainName, json } from '../validate.ts';
-import { WINDOW_CLIENT } from '../window-tools.ts';
+import { WINDOW_CLIENT } from '../window-caller.ts';
 import { inBrain } from './brains.ts';
 
 const DIFF_LIMIT_MS = 500;
@@ -29,15 +26,15 @@ const newMemory = inBrain.extend({
 });
 const oneDoc = inBrain.extend({ domain: z.string(), path: z.string(), revision: z.number().optional() });
 
-async function wholeDoc(memories: Memories, which: object, cursor?: string): Promise<DocText> {
-  const { next_cursor, ...doc } = await memories.look<DocText>('brain_doc_read', { ...which, cursor });
+async function wholeDoc(memories: Memories, which: InputOf<'brain_doc_read'>, cursor?: string): Promise<DocText> {
+  const { next_cursor, ...doc } = await memories.call('brain_doc_read', { ...which, cursor });
   if (!next_cursor) return doc;
   const rest = await wholeDoc(memories, { ...which, revision: doc.revision }, next_cursor);
   return { ...doc, content: doc.content + rest.content };
 }
 
 export function memoryRoutes({ host, brains, jobs }: Panel) {
-  const open = async (brain: string): Promise<Memories> => new Memories(host, await brains.origin(brain));
+  const open = async (brain: string): Promise<Memories> => new Memories(await brains.callIn(brain));
   return new Hono()
     .post('/clients', json(z.object({ listed: z.array(z.string()) })), async (c) => {
       const seen = (await host.activity.sightings()).map(({ client }) => client);
@@ -58,7 +55,7 @@ export function memoryRoutes({ host, brains, jobs }: Panel) {
       const { brain, id } = c.req.valid('json');
       const memories = await open(brain);
       const memory = await memories.whole(id);
-      return c.json({ memory, around: await memories.look<Neighbourhood>('brain_traverse', { id, depth: 2 }) });
+      return c.json({ memory, around: await memories.call('brain_traverse', { id, depth: 2 }) });
     })
     .post('/earlier', json(one), async (c) => {
       const { brain, id } = c.req.valid('json');
@@ -66,7 +63,7 @@ export function memoryRoutes({ host, brains, jobs }: Panel) {
     })
     .post('/add', json(newMemory), async (c) => {
       const { brain, ...memory } = c.req.valid('json');
-      return c.json(await (await open(brain)).act<Remembered>('brain_remember', memory));
+      return c.json(await (await open(brain)).call('brain_remember', memory));
     })
     .post('/correct', json(one.extend({ content: z.string(), keepFacts: z.boolean() })), async (c) => {
       const { brain, id, content, keepFacts } = c.req.valid('json');
@@ -74,7 +71,7 @@ export function memoryRoutes({ host, brains, jobs }: Panel) {
     })
     .post('/pin', json(one.extend({ tier: z.number() })), async (c) => {
       const { brain, ...pin } = c.req.valid('json');
-      return c.json(await (await open(brain)).act<{ tier: number }>('brain_pin', pin));
+      return c.json(await (await open(brain)).call('brain_pin', pin));
     })
     .post('/forget', json(several.extend({ earlier: earlierChoice })), async (c) => {
       const { brain, ids, earlier } = c.req.valid('json');
@@ -87,14 +84,14 @@ export function memoryRoutes({ host, brains, jobs }: Panel) {
     })
     .post('/timeline', json(inBrain.extend({ entity: z.string(), cursor })), async (c) => {
       const { brain, ...input } = c.req.valid('json');
-      return c.json(await (await open(brain)).look<FactPage>('brain_kg_timeline', { ...input, domain: '*' }));
+      return c.json(await (await open(brain)).call('brain_kg_timeline', { ...input, domain: '*' }));
     })
     .post('/docs', json(inBrain.extend({ search: z.string(), cursor })), async (c) => {
       const { brain, search, cursor } = c.req.valid('json');
       const memories = await open(brain);
-      if (!search) return c.json(await memories.look<DocPage>('brain_doc_list', { cursor, domain: '*' }));
+      if (!search) return c.json(await memories.call('brain_doc_list', { cursor, domain: '*' }));
       const request = { query: search, domain: '*', limit: DOC_HITS, cursor };
-      const { results, next_cursor } = await memories.look<Results<DocHit>>('brain_doc_search', request);
+      const { results, next_cursor } = await memories.call('brain_doc_search', request);
       return c.json<DocPage>({ docs: results, next_cursor });
     })
     .post('/doc', json(oneDoc.extend({ changes: z.boolean() })), async (c) => {

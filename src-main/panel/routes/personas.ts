@@ -1,14 +1,14 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import type { Upkeep } from '../../team/upkeep.ts';
-import type { Panel } from '../api.ts';
+import type { Upkeep } from '../../personas/upkeep.ts';
+import type { Panel } from '../panel.ts';
 import { json, requiredPath } from '../validate.ts';
-import { windowCaller } from '../window-tools.ts';
+import { windowCaller } from '../window-caller.ts';
 
 const oneFile = z.object({ file: z.string() });
 
 export function personaRoutes({ host }: Panel) {
-  const personas = async (): Promise<Upkeep> => (await host.surface('team')).personas(windowCaller(host));
+  const personas = async (): Promise<Upkeep> => (await host.group('team')).personas(windowCaller(host));
   return new Hono()
     .get('/', async (c) => c.json(await (await personas()).overview()))
     .post('/difference', json(oneFile), async (c) =>
@@ -22,7 +22,7 @@ export function personaRoutes({ host }: Panel) {
     })
     .post('/copy', json(z.object({ folder: requiredPath(host.environment.cwd) })), async (c) => {
       const { folder } = c.req.valid('json');
-      await (await import('../../team/reports.ts')).init(folder, host.home);
+      await (await import('../../personas/reports.ts')).init(folder, host.home);
       await host.savedSettings.update({ FRAME_PERSONAS_DIR: folder });
       return c.json({});
     });

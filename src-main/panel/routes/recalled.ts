@@ -1,11 +1,11 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
+import { type CallFilter, placeOf } from '../../activity/call-log.ts';
 import type { DocPage } from '../../brain/docs/read.ts';
 import { docRef, type Shown, shownBy } from '../../brain/tools/shown.ts';
 import { displayName } from '../../clients/known-clients.ts';
-import { type CallFilter, placeOf } from '../../host/call-log.ts';
-import type { Panel } from '../api.ts';
 import { Memories } from '../memories.ts';
+import type { Panel } from '../panel.ts';
 import { json } from '../validate.ts';
 import { inBrain } from './brains.ts';
 
@@ -18,7 +18,7 @@ async function docsOf(brain: Memories, refs: string[]): Promise<DocPage['docs']>
   const found = new Map<string, DocPage['docs'][number]>();
   let cursor: string | undefined;
   while (found.size < refs.length) {
-    const page = await brain.look<DocPage>('brain_doc_list', { domain: '*', cursor });
+    const page = await brain.call('brain_doc_list', { domain: '*', cursor });
     for (const doc of page.docs) if (refs.includes(docRef(doc))) found.set(docRef(doc), doc);
     cursor = page.next_cursor;
     if (!cursor) break;
@@ -29,7 +29,7 @@ async function docsOf(brain: Memories, refs: string[]): Promise<DocPage['docs']>
 export function recalledRoutes({ host, brains }: Panel) {
   /** Newest first. */
   async function lookups(limit: number, filter: CallFilter): Promise<Lookup[]> {
-    const { tools } = await host.surface('brain');
+    const { tools } = await host.group('brain');
     const answeredBy = tools.flatMap(({ name, memoriesShown }) => (memoriesShown ? name : []));
     const calls = await (await host.activity.calls()).recent(limit, { ...filter, answeredBy });
     return calls.map(({ seq, at, tool, client, memories }) => ({
@@ -50,7 +50,7 @@ export function recalledRoutes({ host, brains }: Panel) {
     .post('/one', json(z.object({ seq: z.int() })), async (c) => c.json(await lookups(1, c.req.valid('json'))))
     .post('/given', json(inBrain.extend({ memories: z.array(z.string()), docs: z.array(z.string()) })), async (c) => {
       const { brain: id, memories, docs } = c.req.valid('json');
-      const brain = new Memories(host, await brains.origin(id));
+      const brain = new Memories(await brains.callIn(id));
       return c.json({ memories: await brain.surviving(memories), docs: await docsOf(brain, docs) });
     });
 }

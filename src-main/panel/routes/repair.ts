@@ -6,7 +6,7 @@ import { moveDatabase, replaceDatabase } from '../../base/sqlite-repair.ts';
 import type { DailyBackup } from '../../brain/store/backup.ts';
 import { compareWithBackup } from '../../brain/store/backup-comparison.ts';
 import { setAsideFiles } from '../../brain/store/set-aside.ts';
-import type { Panel } from '../api.ts';
+import type { Panel } from '../panel.ts';
 import type { Repairable } from '../problems/problem.ts';
 import { json } from '../validate.ts';
 
@@ -16,7 +16,7 @@ const way = z.object({ way: z.enum(['restore', 'anew']) });
 
 export function repairRoutes({ host, status }: Panel) {
   const { activity, savedSettings } = host;
-  const dailyBackup = async (): Promise<DailyBackup> => (await host.surface('brain')).backup;
+  const dailyBackup = async (): Promise<DailyBackup> => (await host.group('brain')).backup;
 
   /** A dialog that was left open, or a second window, must not undo a repair. */
   async function requireDamaged(file: Repairable): Promise<void> {

@@ -2,10 +2,9 @@ import { statSync } from 'node:fs';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { AppError } from '../../base/errors.ts';
-import type { RemoteBrains } from '../../host/remote-brains.ts';
-import type { Panel } from '../api.ts';
+import type { Panel } from '../panel.ts';
 import { domainName, json, optionalPath, typed } from '../validate.ts';
-import { windowCaller } from '../window-tools.ts';
+import { windowCaller } from '../window-caller.ts';
 
 const editableIn = (cwd: string) =>
   z.object({
@@ -25,7 +24,6 @@ function requireFolder(path: string): void {
 
 export function settingsRoutes({ host }: Panel) {
   const editable = editableIn(host.environment.cwd);
-  const remoteBrains = async (): Promise<RemoteBrains> => (await host.surface('brain')).remote;
   return new Hono()
     .get('/', async (c) => {
       const { settings } = windowCaller(host);
@@ -34,12 +32,12 @@ export function settingsRoutes({ host }: Panel) {
       ) as Editable;
       return c.json({ values, fixedByEnvironment: Object.keys(host.environment.settings) });
     })
-    .get('/secrets', async (c) => c.json(await (await remoteBrains()).secretStorage(windowCaller(host).settings)))
+    .get('/secrets', async (c) => c.json(await (await host.remote()).secretStorage(windowCaller(host).settings)))
     .post('/', json(editable.partial()), async (c) => {
       const changes = c.req.valid('json');
       for (const folder of [changes.FRAME_BRAND_DIR, changes.FRAME_PERSONAS_DIR]) if (folder) requireFolder(folder);
       if (changes.FRAME_TOKEN_STORE !== undefined) {
-        await (await remoteBrains()).moveSecrets({
+        await (await host.remote()).moveSecrets({
           ...windowCaller(host).settings,
           FRAME_TOKEN_STORE: changes.FRAME_TOKEN_STORE || undefined,
         });

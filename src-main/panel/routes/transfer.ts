@@ -1,13 +1,13 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Brain } from '../../brain/brain.ts';
-import type { Panel } from '../api.ts';
+import type { Panel } from '../panel.ts';
 import { domainName, json, requiredPath } from '../validate.ts';
-import { WINDOW_CLIENT, windowCaller } from '../window-tools.ts';
+import { WINDOW_CLIENT, windowCaller } from '../window-caller.ts';
 
 export function transferRoutes({ host, jobs }: Panel) {
   const atPath = z.object({ path: requiredPath(host.environment.cwd) });
-  const localBrain = async (): Promise<Brain> => (await host.surface('brain')).local(windowCaller(host));
+  const localBrain = async (): Promise<Brain> => (await host.group('brain')).local(windowCaller(host));
 
   return new Hono()
     .post('/import', json(atPath.extend({ domain: domainName, textColumn: z.string().trim() })), async (c) => {

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { VERSION } from '../../base/version.ts';
-import type { Panel } from '../api.ts';
+import type { Panel } from '../panel.ts';
 import { json, optionalPath } from '../validate.ts';
 import { preferences } from '../window-state.ts';
 

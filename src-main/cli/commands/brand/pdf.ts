@@ -1,12 +1,12 @@
 import { join, parse } from 'node:path';
-import { AppError, type ErrorReport } from '../../../base/errors.ts';
+import { AppError } from '../../../base/errors.ts';
 import { readTextFile } from '../../../base/files.ts';
 import { resolveUserPath } from '../../../base/paths.ts';
 import { withoutComments } from '../../../brand/comments.ts';
 import { type Draft, MAX_MARKDOWN_LENGTH } from '../../../brand/document/draft.ts';
 import { parseMarkdown, textOf } from '../../../brand/markdown.ts';
-import type { Review } from '../../../brand/studio.ts';
 import { frontMatterValues } from '../../../brand/yaml-values.ts';
+import type { InputOf } from '../../../host/call.ts';
 import { EXIT_FINDINGS, type Runtime, withHost } from '../../runtime.ts';
 import { findingLine } from './lint.ts';
 
@@ -17,16 +17,6 @@ type Options = Partial<Draft> & {
   json?: boolean;
   strict?: boolean;
 };
-type Result = Review & {
-  path: string;
-  pages: number;
-  url?: string;
-  share_error?: ErrorReport;
-  notice?: string;
-  more_findings?: string;
-  more_warnings?: string;
-};
-
 /** What the file says about itself, for the options that were not given. */
 async function statedIn(markdown: string): Promise<Partial<Record<'title' | 'template' | 'paper', string>>> {
   const blocks = (await parseMarkdown((await withoutComments(markdown)).text)).children;
@@ -56,17 +46,12 @@ export async function pdf(
     : join(dir, `${name}.pdf`);
   const input = { title: title || name, template, paper, ...given, markdown, output_path };
   // Images are found beside the Markdown, wherever the command runs.
-  const { structuredContent } = await withHost(runtime, (host, origin) =>
-    host.call('frame_pdf_generate', input, { ...origin, cwd: dir }),
-  );
-  const {
-    error,
-    sharing: _forModels,
-    ...result
-  } = structuredContent as Result & { error?: ErrorReport; sharing?: string };
-  if (error?.code === 'pdf.exists')
+  const { sharing: _forModels, ...result } = await withHost(runtime, (host, origin) =>
+    host.callAs({ ...origin, cwd: dir })('frame_pdf_generate', input as InputOf<'frame_pdf_generate'>),
+  ).catch((error: unknown) => {
+    if (!(error instanceof AppError) || error.code !== 'pdf.exists') throw error;
     throw new AppError(error.code, error.message, 'Pass --overwrite, or choose another name with -o.');
-  if (error) throw new AppError(error.code, error.message, error.fix);
+  });
 
   // A title that came from the file is already reported at its place there.
   const findings = result.findings.filter(({ field }) => field !== 'title' || given.title || !title);

@@ -14,7 +14,7 @@ function tokenLine(token: TokenReport, { brand_md_path, css_path }: DriftReport)
 
 export async function tokens({ brandMd, css, json }: Options, runtime: Runtime): Promise<void> {
   const report = await withHost(runtime, async (host, origin) =>
-    (await host.surface('brand')).studio.tokens({ brand_md_path: brandMd, css_path: css }, host.caller(origin)),
+    (await host.group('brand')).studio.tokens({ brand_md_path: brandMd, css_path: css }, host.caller(origin)),
   );
   if (!report.in_sync) process.exitCode = EXIT_FINDINGS;
   if (json) return console.log(JSON.stringify(report, null, 2));

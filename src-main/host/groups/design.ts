@@ -1,0 +1,62 @@
+import { type Check, provide } from '../../base/tool.ts';
+import { stampOf } from '../../design/files/document-file.ts';
+import type { RecentFile } from '../../design/files/history.ts';
+import { type LockOwner, lockOwner, removalAdvice, removeLock } from '../../design/files/lock.ts';
+import { DesignStore } from '../../design/files/store.ts';
+import { type PageSummary, pageSummaries } from '../../design/listing.ts';
+import { type Picture, type PictureRequest, Renderer } from '../../design/render/renderer.ts';
+import { designTools } from '../../design/tools.ts';
+import type { HostParts, ToolGroup } from '../group.ts';
+
+export type DesignOutline = { name: string; revision: number; activePageId: string; pages: PageSummary[] };
+
+/** What the window uses beside the tools. Paths are absolute, and nothing here is logged as a call. */
+export type DesignGroup = ToolGroup & {
+  /** Documents that any process on this data folder has created or edited, newest first. */
+  recentFiles(): Promise<RecentFile[]>;
+  /** Changes when the file does. Undefined if it is gone. */
+  stamp(path: string): string | undefined;
+  outline(path: string): Promise<DesignOutline>;
+  picture(path: string, request: PictureRequest): Promise<Picture>;
+  lockOwner(path: string): LockOwner | undefined;
+  /** Only after the user confirms. `stamp` is the owner's; false if that lock is no longer the one in place. */
+  removeLock(path: string, stamp: string): boolean;
+};
+
+const INSTRUCTIONS =
+  'The brings_* tools create and edit Brings design files, such as wireframes and diagrams. ' +
+  'Start with brings_create_document or brings_list_nodes, and pass each edit the latest revision as expectedRevision; each edit raises it by 1. ' +
+  'Call brings_render to look at the result before you say that it is done.';
+
+function leftoverLock({ path }: RecentFile): Check[] {
+  const owner = lockOwner(path);
+  if (owner?.running !== false) return [];
+  const detail = `${path} is locked by process ${owner.pid}, which is no longer running.`;
+  return [{ name: 'Design lock', status: 'warn', detail, fix: `To edit it again, ${removalAdvice(owner.lockPath)}.` }];
+}
+
+export function createGroup({ home, log }: Pick<HostParts, 'home' | 'log'>): DesignGroup {
+  const store = new DesignStore(home, log);
+  const renderer = new Renderer(async (codePoints) =>
+    (await import('../../brand/pdf/system-fonts.ts')).systemFontsFor(codePoints, new Set()),
+  );
+  return {
+    instructions: INSTRUCTIONS,
+    tools: provide(designTools, () => ({ store, renderer })),
+    checks: async () => (await store.history.recentFiles()).flatMap(leftoverLock),
+    async close() {
+      await store.close();
+      await renderer.close();
+    },
+    recentFiles: () => store.history.recentFiles(),
+    stamp: stampOf,
+    async outline(path) {
+      const design = await store.read(path);
+      const { name, revision, activePageId } = design.document;
+      return { name, revision, activePageId, pages: pageSummaries(design) };
+    },
+    picture: async (path, request) => renderer.render(await store.read(path), request),
+    lockOwner,
+    removeLock,
+  };
+}
