@@ -99,9 +99,9 @@ test('damaged settings or a malformed address are one problem each, and never a 
 
 test('a draft is still there after the app has quit', async ({ folder }) => {
   const first = appIn(folder);
-  const { id, revision } = (await first.api('brand/desk')).open;
+  const { id } = (await first.api('brand/desk')).open;
   const draft = { template: 'memo', title: 'Mine', markdown: 'Text.' };
-  await first.api('brand/keep', { id, revision, draft });
+  await first.api('brand/keep', { id, writer: 'tab', base: 0, draft });
   expect((await appIn(folder).api('brand/desk')).open.draft).toEqual(draft);
 });
 
@@ -127,9 +127,14 @@ test('a client that announces two names is listed once', async ({ folder }) => {
 
 test('words typed just as another draft opens are kept', async ({ folder }) => {
   const app = appIn(folder);
-  const { id, revision } = (await app.api('brand/desk')).open;
+  const { id } = (await app.api('brand/desk')).open;
   await app.api('brand/open', { id: 'new' });
-  await app.api('brand/keep', { id, revision, draft: { template: 'memo', title: 'Mine', markdown: 'Text.' } });
+  await app.api('brand/keep', {
+    id,
+    writer: 'tab',
+    base: 0,
+    draft: { template: 'memo', title: 'Mine', markdown: 'Text.' },
+  });
   expect((await app.api('brand/desk')).others).toEqual([{ id, title: 'Mine' }]);
 });
 
