@@ -1,7 +1,10 @@
-import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+import type { QueryResult } from 'kysely';
 import { openSqliteFile } from './sqlite.ts';
 
 const MAX_CACHED_STATEMENTS = 200;
+
+export type Statement = { sql: string; parameters?: readonly unknown[] };
 
 /** An open file with its prepared statements. */
 export class SqliteConnection {
@@ -19,8 +22,23 @@ export class SqliteConnection {
     return statement;
   }
 
-  close(): void {
+  exec(script: string): void {
+    this.file.exec(script);
+  }
+
+  query({ sql, parameters = [] }: Statement): QueryResult<unknown> {
+    const [statement, values] = [this.prepare(sql), parameters as SQLInputValue[]];
+    if (/^\s*(select|with|pragma)\b|\breturning\b/i.test(sql)) return { rows: statement.all(...values) };
+    return { rows: [], numAffectedRows: BigInt(statement.run(...values).changes) };
+  }
+
+  rollback(): void {
+    // SQLite rolls back by itself when the disk is full.
     if (this.file.isTransaction) this.file.exec('rollback');
+  }
+
+  close(): void {
+    this.rollback();
     this.#statements.clear();
     this.file.close();
   }

@@ -1,5 +1,7 @@
-import type { SQLInputValue } from 'node:sqlite';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+// A file has a connection on the calling thread, for reads and short writes, and may have a second on a thread of its
+// own, for work that can take long. Both are behind the same Kysely driver, so a query is written once for either.
+// Transactions on both stand in one line and keep their order. Reads never stand in it.
+
 import {
   type CompiledQuery,
   type DatabaseConnection,
@@ -10,237 +12,144 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely';
-import { AppError, type Rethrow } from './errors.ts';
-import { isBusy, unlockClosedFiles } from './sqlite.ts';
-import { SqliteConnection } from './sqlite-connection.ts';
-import { migrate, removeSafetyCopy } from './sqlite-migrate.ts';
-import { announceDamage, clearDamage, isBeingReplaced, LOOK_FOR_REQUEST_MS, untilReplaced } from './sqlite-repair.ts';
+import { letOthersRun } from './pace.ts';
+import { unlockClosedFiles } from './sqlite.ts';
+import { type Connection, connect, knownVersion, type Place, type SqliteOptions } from './sqlite-open.ts';
+import { announceDamage, isBeingReplaced, LOOK_FOR_REQUEST_MS } from './sqlite-repair.ts';
+import { ThreadConnection } from './sqlite-thread.ts';
+import { Turns, whenFree } from './sqlite-waiting.ts';
 
-const BUSY_LIMIT_MS = 20_000;
-const MAX_STRETCH_MS = 20;
+export { newerDatabaseError } from './sqlite-open.ts';
 
-const pause = (): Promise<void> => sleep(1 + Math.random() * 3);
+const THREAD_IDLE_MS = 20_000;
 
-/** Waits for other processes between tries, because SQLite's own waiting would stall every client of this one. */
-async function whenFree<Value>(attempt: () => Value, wait = pause, since = Date.now()): Promise<Value> {
-  for (const deadline = since + BUSY_LIMIT_MS; ; await wait()) {
-    try {
-      return attempt();
-    } catch (error) {
-      if (!isBusy(error) || Date.now() > deadline) throw error;
-    }
-  }
-}
+type SharedFile = { path: string; options: SqliteOptions; writes: Turns };
 
-class SqliteDriver implements Driver, DatabaseConnection {
-  /** Undefined from when the file is being replaced until its next use. */
-  #connection: SqliteConnection | undefined;
-  readonly #watch: NodeJS.Timeout;
-  #turn: Promise<void> = Promise.resolve();
-  #endTurn = (): void => {};
-  /** The last in the line of writes that wait for another process. */
-  #waitingWrite: Promise<void> | undefined;
-  /** Since when statements have run without the event loop getting a turn. */
-  #stretchStart: number | undefined;
+/** What Kysely holds for one statement or one transaction. */
+type Session = DatabaseConnection & { transaction?: { connection: Connection; end(): void } };
+
+class SqliteDriver implements Driver {
+  /** A turn lasts for one statement, or for a whole transaction. */
+  readonly #turns = new Turns();
+  readonly #watch = setInterval(() => this.#letGoIfDue().catch(() => {}), LOOK_FOR_REQUEST_MS).unref();
+  #usedAt = 0;
+  #destroyed = false;
 
   constructor(
-    private readonly path: string,
-    private readonly options: SqliteOptions,
-    first: SqliteConnection,
-  ) {
-    this.#connection = first;
-    this.#watch = setInterval(() => isBeingReplaced(path) && this.#letGo(), LOOK_FOR_REQUEST_MS).unref();
-  }
+    private readonly file: SharedFile,
+    private readonly place: Place,
+    /** Undefined until the next use, once the file has been let go of. */
+    private connection?: Connection,
+  ) {}
 
   async init(): Promise<void> {}
 
-  async acquireConnection(): Promise<DatabaseConnection> {
-    await this.#takeTurn();
+  async acquireConnection(): Promise<Session> {
+    const session: Session = {
+      executeQuery: (query) => this.#execute(session, query),
+      streamQuery() {
+        throw new Error('Read in pages: a stream would hold the connection.');
+      },
+    };
+    return session;
+  }
+
+  async releaseConnection({ transaction }: Session): Promise<void> {
+    transaction?.end();
+  }
+
+  async beginTransaction(session: Session): Promise<void> {
+    const { path, writes } = this.file;
+    const since = Date.now();
+    const leaveLine = await writes.take();
     try {
-      this.#connection ??= await connect(this.path, this.options);
+      await whenFree(path, () => this.#tryBegin(session, leaveLine), since);
     } catch (error) {
-      this.#endTurn();
+      leaveLine();
       throw error;
     }
-    return this;
   }
 
-  async releaseConnection(): Promise<void> {
-    this.#endTurn();
+  async commitTransaction({ transaction }: Session): Promise<void> {
+    await transaction?.connection.exec('commit');
   }
 
-  async beginTransaction(): Promise<void> {
-    if (this.#waitingWrite || !this.#tryBegin()) await this.#waitToBegin();
-    try {
-      knownVersion(this.#open, this.path, this.options);
-    } catch (error) {
-      await this.rollbackTransaction();
-      throw error;
-    }
-  }
-
-  async commitTransaction(): Promise<void> {
-    this.#open.file.exec('commit');
-  }
-
-  async rollbackTransaction(): Promise<void> {
-    // SQLite rolls back by itself when the disk is full.
-    if (this.#open.file.isTransaction) this.#open.file.exec('rollback');
+  async rollbackTransaction({ transaction }: Session): Promise<void> {
+    await transaction?.connection.rollback();
   }
 
   async destroy(): Promise<void> {
     clearInterval(this.#watch);
-    await this.#waitingWrite;
-    await this.#turn;
-    this.#connection?.close();
+    await this.file.writes.during(() =>
+      this.#turns.during(() => {
+        this.#destroyed = true;
+        return this.#close();
+      }),
+    );
   }
 
-  async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
-    await this.#letOthersRun();
-    const values = parameters as SQLInputValue[];
-    return whenFree(() => {
-      const statement = this.#open.prepare(sql);
-      if (/^\s*(select|with|pragma)\b|\breturning\b/i.test(sql)) return { rows: statement.all(...values) as Row[] };
-      return { rows: [], numAffectedRows: BigInt(statement.run(...values).changes) };
-    })
-      .catch((error: unknown) => announceDamage(this.path, error))
-      .catch(this.options.rethrow);
-  }
-
-  streamQuery(): never {
-    throw new Error('Read in pages: a stream would hold the one connection.');
-  }
-
-  /** Whoever has the turn has an open file. */
-  get #open(): SqliteConnection {
-    return this.#connection as SqliteConnection;
-  }
-
-  async #takeTurn(): Promise<void> {
-    const previous = this.#turn;
-    let end = (): void => {};
-    this.#turn = new Promise((resolve) => {
-      end = resolve;
-    });
-    await previous;
-    this.#endTurn = end;
-  }
-
-  /** Closes the file between two transactions. A write that is waiting for the lock goes first. */
-  async #letGo(): Promise<void> {
-    await this.#takeTurn();
-    if (this.#connection && !this.#waitingWrite && isBeingReplaced(this.path)) {
-      this.#connection.close();
-      this.#connection = undefined;
-      unlockClosedFiles();
-      this.options.onReplaced?.();
-    }
-    this.#endTurn();
-  }
-
-  #begin(): void {
-    // A plain BEGIN fails at once if another process writes between our read and our write.
-    this.#open.file.exec('begin immediate');
-  }
-
-  #tryBegin(): boolean {
+  /** A try that fails gives the connection back, so that reads go on while a write waits for another process. */
+  async #tryBegin(session: Session, leaveLine: () => void): Promise<void> {
+    const endTurn = await this.#turns.take();
     try {
-      this.#begin();
-      return true;
+      const connection = await this.#connected();
+      // A plain BEGIN fails at once if another process writes between our read and our write.
+      await connection.exec('begin immediate');
+      await knownVersion(connection, this.file.path, this.file.options).catch(async (error: unknown) => {
+        await connection.rollback();
+        throw error;
+      });
+      const end = (): void => {
+        this.#usedAt = Date.now();
+        endTurn();
+        leaveLine();
+      };
+      session.transaction = { connection, end };
     } catch (error) {
-      if (isBusy(error)) return false;
+      endTurn();
       throw error;
     }
   }
 
-  /** Writes keep their order. Reads need no lock, so they have the connection meanwhile. */
-  async #waitToBegin(): Promise<void> {
-    const since = Date.now();
-    const begun = this.#stepAside(this.#waitingWrite).then(() =>
-      whenFree(
-        () => this.#begin(),
-        () => this.#stepAside(pause()),
-        since,
-      ),
-    );
-    const place = begun.catch(() => {});
-    this.#waitingWrite = place;
-    await place;
-    if (this.#waitingWrite === place) this.#waitingWrite = undefined;
-    return begun;
+  async #execute<Row>({ transaction }: Session, query: CompiledQuery): Promise<QueryResult<Row>> {
+    const { path, options } = this.file;
+    await letOthersRun();
+    const alone = async (): Promise<QueryResult<unknown>> => (await this.#connected()).query(query);
+    return whenFree(path, () => (transaction ? transaction.connection.query(query) : this.#turns.during(alone)))
+      .catch((error: unknown) => announceDamage(path, error))
+      .catch(options.rethrow) as Promise<QueryResult<Row>>;
   }
 
-  async #stepAside(until: Promise<void> | undefined): Promise<void> {
-    await this.releaseConnection();
-    await until;
-    await this.#takeTurn();
+  async #connected(): Promise<Connection> {
+    if (this.#destroyed) throw new Error('The database has been closed.');
+    this.#usedAt = Date.now();
+    if (this.connection instanceof ThreadConnection && !this.connection.isOpen) this.connection = undefined;
+    this.connection ??= await connect(this.file.path, this.file.options, this.place);
+    return this.connection;
   }
 
-  /** SQLite answers at once, so a long run of statements would keep pings and every other tool waiting. */
-  #letOthersRun(): Promise<void> | undefined {
-    if (this.#stretchStart !== undefined)
-      return performance.now() - this.#stretchStart > MAX_STRETCH_MS ? nextTurn() : undefined;
-    this.#stretchStart = performance.now();
-    setImmediate(() => {
-      this.#stretchStart = undefined;
+  async #close(): Promise<void> {
+    const { connection } = this;
+    this.connection = undefined;
+    await connection?.close();
+  }
+
+  /** Closes the file between two transactions: for a restore, or to give an idle thread's memory back. */
+  async #letGoIfDue(): Promise<void> {
+    const isIdle = (): boolean => this.place === 'thread' && Date.now() - this.#usedAt > THREAD_IDLE_MS;
+    const isDue = (): boolean => this.connection !== undefined && (isIdle() || isBeingReplaced(this.file.path));
+    if (!isDue()) return;
+    await this.#turns.during(async () => {
+      if (!isDue()) return;
+      await this.#close();
+      if (this.place === 'thread') return;
+      unlockClosedFiles();
+      this.file.options.onReplaced?.();
     });
-    return undefined;
   }
 }
 
-export type SqliteOptions = {
-  /** SQL scripts, oldest first. Append only: a file's `user_version` counts those that it has had. */
-  migrations: readonly string[];
-  pragmas: string;
-  /** Sees every failure of opening the file or of a statement. */
-  rethrow?: Rethrow;
-  /** Another file is taking this one's place, so whatever is remembered of it must go. */
-  onReplaced?(): void;
-};
-
-export const newerDatabaseError = (name: string): AppError =>
-  new AppError(
-    'database.newer',
-    `${name} was written by a newer Frame Companion, and has been left as it is.`,
-    'Update Frame Companion, then restart it and your MCP clients.',
-  );
-
-function knownVersion(connection: SqliteConnection, path: string, { migrations }: SqliteOptions): number {
-  const version = Number(connection.prepare('pragma user_version').get()?.user_version);
-  if (version > migrations.length) throw newerDatabaseError(path);
-  return version;
-}
-
-async function openUpToDate(path: string, options: SqliteOptions): Promise<SqliteConnection> {
-  const { migrations, pragmas } = options;
-  await untilReplaced(path);
-  const connection = new SqliteConnection(path);
-  const { file } = connection;
-  try {
-    const version = await whenFree(() => knownVersion(connection, path, options));
-    await whenFree(() => file.exec(`pragma journal_mode = wal; ${pragmas}`));
-    if (version < migrations.length) {
-      await whenFree(() => file.exec('begin immediate'));
-      // Another process may have migrated while we waited.
-      migrate(file, path, knownVersion(connection, path, options), migrations);
-      file.exec('commit');
-      clearDamage(path);
-    }
-    removeSafetyCopy(path);
-    return connection;
-  } catch (error) {
-    connection.close();
-    unlockClosedFiles();
-    return announceDamage(path, error);
-  }
-}
-
-const connect = (path: string, options: SqliteOptions): Promise<SqliteConnection> =>
-  openUpToDate(path, options).catch(options.rethrow);
-
-/** Opens a file that several processes may use at once, and brings it up to date. */
-export async function openSqlite<Tables>(path: string, options: SqliteOptions): Promise<Kysely<Tables>> {
-  const driver = new SqliteDriver(path, options, await connect(path, options));
+async function onDriver<Tables>(driver: SqliteDriver): Promise<Kysely<Tables>> {
   const db = new Kysely<Tables>({
     dialect: {
       createDriver: () => driver,
@@ -252,4 +161,20 @@ export async function openSqlite<Tables>(path: string, options: SqliteOptions): 
   // Kysely closes only a driver that it has used.
   await db.connection().execute(async () => {});
   return db;
+}
+
+const openHere = async <Tables>(file: SharedFile): Promise<Kysely<Tables>> =>
+  onDriver(new SqliteDriver(file, 'here', await connect(file.path, file.options, 'here')));
+
+/** Opens a file that several processes may use at once, and brings it up to date. */
+export const openSqlite = <Tables>(path: string, options: SqliteOptions): Promise<Kysely<Tables>> =>
+  openHere({ path, options, writes: new Turns() });
+
+/** The same, with `longDb` for work that can take long. Its thread starts on first use. Destroy both. */
+export async function openSqliteWithThread<Tables>(
+  path: string,
+  options: SqliteOptions,
+): Promise<{ db: Kysely<Tables>; longDb: Kysely<Tables> }> {
+  const file = { path, options, writes: new Turns() };
+  return { db: await openHere(file), longDb: await onDriver(new SqliteDriver(file, 'thread')) };
 }

@@ -35,14 +35,17 @@ export function announceDamage(path: string, error: unknown): never {
   throw error;
 }
 
-export function isBeingReplaced(path: string): boolean {
+/** Whether a file that one process leaves for the others is there, and is not the leftover of one that died. */
+export function isRecent(sign: string): boolean {
   try {
-    return Math.abs(Date.now() - (modifiedAt(request(path)) ?? 0)) < REQUEST_LASTS_MS;
+    return Math.abs(Date.now() - (modifiedAt(sign) ?? 0)) < REQUEST_LASTS_MS;
   } catch {
     // This runs on a timer. A folder that cannot be read is for the next call to report.
     return false;
   }
 }
+
+export const isBeingReplaced = (path: string): boolean => isRecent(request(path));
 
 export async function untilReplaced(path: string): Promise<void> {
   while (isBeingReplaced(path)) await sleep(RETRY_MS);

@@ -25,32 +25,35 @@ export function moveDocs(
   }
   refuseCredentials(to.text);
   const depth = from.key.split('.').length;
-  return store.write(async (store) => {
-    const docs = await subtree(store, domain, from);
-    // Shallow docs first: when a subtree moves up, they leave the paths that deeper ones take.
-    for (const doc of docs.toSorted((a, b) => a.path_key.length - b.path_key.length)) {
-      const target = parsePath([to.text, ...doc.path.split('.').slice(depth)].join('.'));
-      const taken = await docAt(store, domain, target);
-      if (taken && taken.seq !== doc.seq) {
-        throw new AppError(
-          'doc.exists',
-          `There is already a doc at ${taken.path}. Nothing was moved.`,
-          'Choose another path, or move or delete that doc first.',
+  return store.write(
+    async (store) => {
+      const docs = await subtree(store, domain, from);
+      // Shallow docs first: when a subtree moves up, they leave the paths that deeper ones take.
+      for (const doc of docs.toSorted((a, b) => a.path_key.length - b.path_key.length)) {
+        const target = parsePath([to.text, ...doc.path.split('.').slice(depth)].join('.'));
+        const taken = await docAt(store, domain, target);
+        if (taken && taken.seq !== doc.seq) {
+          throw new AppError(
+            'doc.exists',
+            `There is already a doc at ${taken.path}. Nothing was moved.`,
+            'Choose another path, or move or delete that doc first.',
+          );
+        }
+        const place = { path: target.text, path_key: target.key };
+        await store.update('docs').set(place).where('seq', '=', doc.seq).execute();
+        await store.insert('doc_moves', [{ domain, path_key: doc.path_key, doc_seq: doc.seq }]).execute();
+        await clearMove(store, domain, target.key);
+        await replaceChunks(
+          store,
+          domain,
+          'doc',
+          await indexableDoc({ ...doc, ...place }, await currentText(store, doc)),
         );
       }
-      const place = { path: target.text, path_key: target.key };
-      await store.update('docs').set(place).where('seq', '=', doc.seq).execute();
-      await store.insert('doc_moves', [{ domain, path_key: doc.path_key, doc_seq: doc.seq }]).execute();
-      await clearMove(store, domain, target.key);
-      await replaceChunks(
-        store,
-        domain,
-        'doc',
-        await indexableDoc({ ...doc, ...place }, await currentText(store, doc)),
-      );
-    }
-    return { from: from.text, to: to.text, moved: docs.length };
-  });
+      return { from: from.text, to: to.text, moved: docs.length };
+    },
+    { long: true },
+  );
 }
 
 /** Erases docs with their revisions and links. */

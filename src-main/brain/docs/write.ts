@@ -1,21 +1,30 @@
 import { AppError } from '../../base/errors.ts';
+import { IdleWorker } from '../../base/worker.ts';
 import type { Provenance } from '../fields.ts';
-import { addChunks, type Indexable, replaceChunks } from '../store/chunks.ts';
+import { addChunks, type Indexable, type Passage, replaceChunks } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import { refuseCredentials } from '../text/credentials.ts';
 import { nameKey } from '../text/fold.ts';
 import { currentText, type DocRow, docAt, refuseIfMoved } from './find.ts';
 import { passagesOf } from './passages.ts';
+import type { PassageJobs } from './passages.worker.ts';
 import type { DocPath } from './path.ts';
 
 type DocDraft = Provenance & { path: DocPath; content: string; title?: string; expected_revision?: number };
 type DocWritten = { path: string; revision: number; changed: boolean };
 
+/** The Markdown parser cannot pause, so a longer doc is cut on another thread. */
+const MAX_LENGTH_CUT_HERE = 30_000;
+const cutter = new IdleWorker<PassageJobs>('passages', 5_000);
+
+const cut = (source: string, title: string): Promise<Passage[]> =>
+  source.length > MAX_LENGTH_CUT_HERE ? cutter.run('cut', { source, title }) : passagesOf(source, title);
+
 /** A doc is found by its path and title as well as its text. */
 export async function indexableDoc({ seq, path, title }: DocRow, content: string): Promise<Indexable> {
   const names = path.split('.');
   const name = names.pop() ?? '';
-  const text = await passagesOf(content, title ?? name);
+  const text = await cut(content, title ?? name);
   return {
     item: seq,
     text,

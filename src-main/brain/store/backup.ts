@@ -1,6 +1,7 @@
 import { renameSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, damagedDatabaseError, messageOf, rethrowDamageAs } from '../../base/errors.ts';
+import { holdingExit } from '../../base/exit-gate.ts';
 import type { Log } from '../../base/log.ts';
 import { tryLock } from '../../base/sqlite.ts';
 import { announceDamage, moveDatabase, replaceDatabase } from '../../base/sqlite-repair.ts';
@@ -8,7 +9,6 @@ import { IdleWorker } from '../../base/worker.ts';
 import type { BackupJobs } from './backup.worker.ts';
 import { DamageWatch } from './damage-watch.ts';
 import type { BrainDatabase } from './database.ts';
-import { holdingExit } from './exit-gate.ts';
 import { setAside } from './set-aside.ts';
 import { openSqliteBrain } from './sqlite.ts';
 import { Eraser } from './sqlite-erasure.ts';
@@ -44,7 +44,8 @@ export class DailyBackup {
       backupPath: this.path,
       log,
       locked: (work) => this.#locked(work),
-      inWorker: (job, path) => this.#inWorker(job, path).catch((error: unknown) => announceDamage(path, error)),
+      rewrite: (order) => this.#inWorker('rewrite', order).catch((error: unknown) => announceDamage(order.path, error)),
+      emptyLog: (path) => this.#inWorker('emptyLog', path).catch((error: unknown) => announceDamage(path, error)),
     });
   }
 
@@ -63,9 +64,10 @@ export class DailyBackup {
     this.#eraser.finishSoon();
     return {
       ...database,
-      write: (company, work) => {
+      write: (company, work, options) => {
         this.#renewSoon();
-        return database.write(company, work);
+        // A wipe leaves a log as large as the brain, and the next commit may be the one that copies it into the file.
+        return database.write(company, work, this.#eraser.pending ? { long: true } : options);
       },
       erase: (company, work) => {
         this.#renewSoon();
@@ -81,7 +83,7 @@ export class DailyBackup {
       await this.#locked(async () => {
         if (isDue() && !this.#closed) await this.#onBrain(() => this.#copy(this.brainPath, this.path));
       });
-    await this.#eraser.finish();
+    this.#eraser.finishSoon();
   }
 
   /** Reads every page of the brain, and throws if any is damaged. */

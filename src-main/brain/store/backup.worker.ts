@@ -1,11 +1,11 @@
-import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { AppError } from '../../base/errors.ts';
+import { passGate } from '../../base/exit-gate.ts';
 import { openSqliteFile, verifyDatabase } from '../../base/sqlite.ts';
 import { serveJobs } from '../../base/worker.ts';
 import type { IndexEntry } from './database.ts';
-import { passGate } from './exit-gate.ts';
 import { tokensOf } from './sqlite-keywords.ts';
 
 const CHECKPOINT_TRIES = 100;
@@ -25,18 +25,23 @@ function withFile(path: string, work: (file: DatabaseSync) => void): void {
 
 const verify = (path: string): void => withFile(path, verifyDatabase);
 
-const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+const pause = (ms = PAUSE_MS): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
+/** With `unlessTouched`, the work stops as soon as it can once that file's time is no longer `at`. */
+export type Rewrite = { path: string; unlessTouched?: { path: string; at: number } };
 
 /** FTS5 documents no way to take every trace of one word out, but an index that is emptied and filled again has none. */
-function rebuildKeywords(file: DatabaseSync): void {
+function rebuildKeywords(file: DatabaseSync, giveWayIfAsked: () => void): void {
   const read = file.prepare(`select id, space, terms from chunks where id > ? order by id limit ${CHUNKS_PER_READ}`);
   const add = file.prepare('insert into chunk_index (rowid, terms) values (cast(? as integer), ?)');
   const chunksAfter = (id: number) => read.all(id) as IndexEntry[];
   file.exec('begin immediate');
   try {
     file.exec("insert into chunk_index (chunk_index) values ('delete-all')");
-    for (let chunks = chunksAfter(0); chunks.length > 0; chunks = chunksAfter(chunks.at(-1)?.id ?? 0))
+    for (let chunks = chunksAfter(0); chunks.length > 0; chunks = chunksAfter(chunks.at(-1)?.id ?? 0)) {
+      giveWayIfAsked();
       for (const chunk of chunks) add.run(chunk.id, tokensOf(chunk));
+    }
     file.exec('commit');
   } finally {
     // On Node 20, closing frees no lock until the connection's statements are collected.
@@ -45,13 +50,19 @@ function rebuildKeywords(file: DatabaseSync): void {
 }
 
 /** When SQLite moves a row to another page, it may leave a copy in the old one's free space, which no delete reaches. */
-function rewrite(path: string): void {
+function rewrite({ path, unlessTouched }: Rewrite): void {
+  const giveWayIfAsked = (): void => {
+    if (unlessTouched && statSync(unlessTouched.path).mtimeMs !== unlessTouched.at)
+      throw new AppError('database.busy', 'Another erasure is waiting.', 'Wipe after it.');
+  };
   withFile(path, (file) => {
     // The vacuum's working copy holds all the text, and is too large for memory, so it stays in the private folder.
     file.exec(`pragma temp_store_directory = '${dirname(path).replaceAll("'", "''")}'; pragma synchronous = full`);
-    rebuildKeywords(file);
-    // Writes that have been waiting get a turn.
-    pause();
+    const began = performance.now();
+    rebuildKeywords(file, giveWayIfAsked);
+    // Writes that have been waiting get a turn. The longer they waited, the more of them there are.
+    pause((performance.now() - began) / 10);
+    giveWayIfAsked();
     file.exec('vacuum');
   });
 }

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { letOthersRun } from '../../base/pace.ts';
 import { splitIntoChunks } from '../text/chunking.ts';
 import { termsOf } from '../text/terms.ts';
 import type { IndexEntry } from './database.ts';
@@ -77,13 +78,16 @@ async function nextPosition(store: Store, space: number, thread: string): Promis
 
 type Piece = Omit<NewRow<'chunks'>, 'space' | 'position' | 'lane'> & { thread: string | null };
 
-function piecesOf({ item, text, labels, firstLabels = '', source }: Indexable): Piece[] {
+async function piecesOf({ item, text, labels, firstLabels = '', source }: Indexable): Promise<Piece[]> {
   const passages = typeof text === 'string' ? splitIntoChunks(text).map((text): Passage => ({ text })) : text;
   const thread = source ? `source:${source}` : passages.length > 1 ? `item:${item}` : null;
-  return passages.map((passage, at) => {
+  const pieces: Piece[] = [];
+  for (const [at, passage] of passages.entries()) {
+    await letOthersRun();
     const terms = termsOf(`${passage.plain ?? passage.text}\n${at === 0 ? firstLabels : ''}\n${labels}`).join(' ');
-    return { ...passage, item, thread, terms };
-  });
+    pieces.push({ ...passage, item, thread, terms });
+  }
+  return pieces;
 }
 
 type Placed = Omit<NewRow<'chunks'>, 'lane'>;
@@ -99,7 +103,8 @@ async function insertChunks(store: Store, rows: Placed[]): Promise<void> {
 /** Makes new items searchable. Call it in the transaction that stores them. */
 export async function addChunks(store: Store, domain: string, kind: Kind, items: Indexable[]): Promise<void> {
   if (items.length === 0) return;
-  const chunks = items.flatMap(piecesOf);
+  const chunks: Piece[] = [];
+  for (const item of items) for (const piece of await piecesOf(item)) chunks.push(piece);
   const space = await tally(store, {
     domain,
     kind,
@@ -133,7 +138,7 @@ export async function replaceChunks(store: Store, domain: string, kind: Kind, it
     [thread, terms, text, plain, heading, table_header].join('\0');
   const reusable = new Map(old.map((chunk) => [keyOf(chunk), chunk]));
   const outdated = new Set(old);
-  const pieces = piecesOf(item);
+  const pieces = await piecesOf(item);
   const added: Placed[] = [];
   for (const [at, piece] of pieces.entries()) {
     const position = (old[0]?.position ?? 0) + at;
@@ -144,7 +149,7 @@ export async function replaceChunks(store: Store, domain: string, kind: Kind, it
   }
   for (const ids of inBatches([...outdated].map(({ id }) => id)))
     await store.delete('chunks').where('id', 'in', ids).execute();
-  if (outdated.size > 0) await store.database.keywords.remove(store.db, [...outdated]);
+  for (const batch of inBatches([...outdated])) await store.database.keywords.remove(store.db, batch);
   await insertChunks(store, added);
   await tally(store, {
     domain,

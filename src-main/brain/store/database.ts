@@ -52,16 +52,21 @@ export type VectorSearch = {
  */
 export type Erasure = 'done' | 'pending' | 'left-to-database';
 
+/** `long` keeps a write's statements off the calling thread. Set it if their number or size grows with the input. */
+export type WriteOptions = { long?: boolean };
+
 /** All that differs between SQLite and PostgreSQL. The rest of the brain is written once, on `db`. */
 export type BrainDatabase = {
   backend: 'sqlite' | 'postgresql';
   /** The database file, where there is one. */
   path?: string;
   db: Db;
+  /** For reads that can take long, where `db` would run them on the calling thread. */
+  longDb?: Db;
   keywords: KeywordIndex;
   vectors: VectorSearch;
   /** A transaction that no other write of this company overlaps, and that is on disk when it returns. */
-  write<Value>(company: string, work: (transaction: Db) => Promise<Value>): Promise<Value>;
+  write<Value>(company: string, work: (transaction: Db) => Promise<Value>, options?: WriteOptions): Promise<Value>;
   /** A write whose deleted text must also leave the files. `work` is run again on any backup. */
   erase<Value>(company: string, work: (transaction: Db) => Promise<Value>): Promise<{ value: Value; erasure: Erasure }>;
   /** True while an erasure is `pending`. */

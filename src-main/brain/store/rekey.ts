@@ -57,7 +57,7 @@ async function rekeyDocs(store: Store): Promise<void> {
 
 async function rekey(database: BrainDatabase): Promise<void> {
   for (const { company } of await database.db.selectFrom('to_rekey').select('company').execute()) {
-    await new Store(database, company).write(async (store) => {
+    await new Store(database, company).inBulk().write(async (store) => {
       const isStillListed = await store.delete('to_rekey').returning('company').executeTakeFirst();
       if (isStillListed) for (const step of [rekeyFacts, rekeyMemories, rekeyDocs]) await step(store);
     });

@@ -1,5 +1,6 @@
+import { statSync } from 'node:fs';
 import { sql } from 'kysely';
-import { openSqlite } from '../../base/sqlite-kysely.ts';
+import { openSqliteWithThread } from '../../base/sqlite-kysely.ts';
 import type { BrainDatabase } from './database.ts';
 import { rekeyed } from './rekey.ts';
 import { sqliteKeywords } from './sqlite-keywords.ts';
@@ -11,9 +12,14 @@ import type { BrainTables } from './tables.ts';
 const PRAGMAS = `pragma synchronous = full; pragma secure_delete = on; pragma foreign_keys = on;
   pragma cache_size = -24000; pragma temp_store = memory; pragma wal_autocheckpoint = 4000`;
 
+/** Up to this size, deleting from a brain and wiping it are quick, whatever is deleted. */
+export const SMALL_BRAIN_BYTES = 5_000_000;
+
+export const bytesOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
 export async function openSqliteBrain(path: string): Promise<BrainDatabase> {
   const vectors = sqliteVectors();
-  const db = await openSqlite<BrainTables>(path, {
+  const { db, longDb } = await openSqliteWithThread<BrainTables>(path, {
     migrations: sqliteMigrations,
     pragmas: PRAGMAS,
     // A restored brain gives the ids of lost passages to new ones.
@@ -23,15 +29,21 @@ export async function openSqliteBrain(path: string): Promise<BrainDatabase> {
     backend: 'sqlite',
     path,
     db,
+    longDb,
     keywords: sqliteKeywords,
     vectors,
-    write: (_company, work) => db.transaction().execute(work),
+    write: (_company, work, options) => (options?.long ? longDb : db).transaction().execute(work),
     // This only deletes. The `Eraser` that calls it wipes the files, and knows when that is done.
     async erase(_company, work) {
-      const value = await db.transaction().execute(work);
-      await sql`pragma wal_checkpoint(truncate)`.execute(db);
+      const deleting = bytesOf(path) + bytesOf(`${path}-wal`) > SMALL_BRAIN_BYTES ? longDb : db;
+      const value = await deleting.transaction().execute(work);
+      await sql`pragma wal_checkpoint(truncate)`.execute(deleting);
       return { value, erasure: 'pending' };
     },
-    close: () => db.destroy(),
+    async close() {
+      // The last connection to close copies the log into the file, which can take long.
+      await db.destroy();
+      await longDb.destroy();
+    },
   });
 }

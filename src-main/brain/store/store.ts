@@ -8,7 +8,7 @@ import type {
   UpdateQueryBuilder,
   UpdateResult,
 } from 'kysely';
-import type { BrainDatabase, Db, Erasure } from './database.ts';
+import type { BrainDatabase, Db, Erasure, WriteOptions } from './database.ts';
 import type { BrainTables } from './tables.ts';
 
 type Table = keyof BrainTables;
@@ -32,9 +32,9 @@ export class Store {
     readonly isBulk = false,
   ) {}
 
-  /** For an import. What it stores is embedded after everything that people store meanwhile. */
+  /** For an import or export. Its statements stay off the calling thread, and what it stores is embedded after everything that people store meanwhile. */
   inBulk(): Store {
-    return new Store(this.database, this.company, this.db, this.afterWrite, true);
+    return new Store(this.database, this.company, this.database.longDb ?? this.db, this.afterWrite, true);
   }
 
   // Kysely cannot type a builder for a table that is not yet known, hence the casts.
@@ -54,8 +54,10 @@ export class Store {
     return this.db.insertInto(table).values(rows.map((row) => ({ company: this.company, ...row })) as never);
   }
 
-  write<Value>(work: (store: Store) => Promise<Value>): Promise<Value> {
-    return this.database.write(this.company, (transaction) => work(this.#within(transaction))).finally(this.afterWrite);
+  write<Value>(work: (store: Store) => Promise<Value>, options: WriteOptions = { long: this.isBulk }): Promise<Value> {
+    return this.database
+      .write(this.company, (transaction) => work(this.#within(transaction)), options)
+      .finally(this.afterWrite);
   }
 
   erase<Value>(work: (store: Store) => Promise<Value>): Promise<{ value: Value; erasure: Erasure }> {

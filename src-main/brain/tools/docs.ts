@@ -27,8 +27,10 @@ export const docTools = [
         .describe('The revision you read, so that no edit is lost; 0 for a new doc'),
     }),
     run: ({ domain, path, ...draft }, context) =>
-      context.brain.store.write((store) =>
-        writeDoc(store, oneDomain(domain, context), { ...draft, path: parsePath(path), ...provenanceOf(context) }),
+      context.brain.store.write(
+        (store) =>
+          writeDoc(store, oneDomain(domain, context), { ...draft, path: parsePath(path), ...provenanceOf(context) }),
+        { long: true },
       ),
   }),
   defineTool({

@@ -121,7 +121,7 @@ export async function exportBrain(
 
   async function* lines(): AsyncGenerator<string> {
     yield `${JSON.stringify(EXPORT_HEADER)}\n`;
-    for (const source of [memoryRecords(store), docRecords(store)]) {
+    for (const source of [memoryRecords(store.inBulk()), docRecords(store.inBulk())]) {
       for await (const records of source) {
         for (const entry of records) {
           if (entry.record === 'memory') report.memories++;

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { counted } from '../../base/counted.ts';
 import { AppError } from '../../base/errors.ts';
+import { letOthersRun } from '../../base/pace.ts';
 import type { Progress } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
 import { readCsv } from './csv-file.ts';
@@ -95,6 +96,7 @@ export async function importPath(
   const { entries, size } = await openSource(path, context);
   const importer = new Importer(store.inBulk(), context);
   for await (const entry of entries) {
+    await letOthersRun();
     importer.take(entry);
     if (!importer.full) continue;
     await importer.flush();

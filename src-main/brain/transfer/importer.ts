@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { AppError, expectedError } from '../../base/errors.ts';
 import { attachToMemory, checkMemory, insertMemories, type NewMemory, type Stored } from '../memories/remember.ts';
@@ -89,11 +88,9 @@ export class Importer {
         if (sliceWeight < MAX_SLICE_WEIGHT) continue;
         sliceWeight = 0;
         await this.#insertTogether(store, plain.splice(0));
-        await nextTurn();
       }
       await this.#insertTogether(store, plain);
     });
-    await nextTurn();
   }
 
   report(): ImportReport {

@@ -14,10 +14,10 @@ export async function holdingExit<Value>(job: (gate: Int32Array) => Promise<Valu
 }
 
 /** In the thread: does the work, unless the process is exiting. */
-export function passGate(gate: Int32Array, work: () => void): void {
-  if (Atomics.compareExchange(gate, 0, OPEN, BUSY) === SHUT) return;
+export function passGate<Value>(gate: Int32Array, work: () => Value): Value | undefined {
+  if (Atomics.compareExchange(gate, 0, OPEN, BUSY) === SHUT) return undefined;
   try {
-    work();
+    return work();
   } finally {
     Atomics.store(gate, 0, OPEN);
     Atomics.notify(gate, 0);
