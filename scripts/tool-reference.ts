@@ -53,7 +53,7 @@ const INTRODUCTION = `# Tool reference
 Generated from the tools' declarations; \`npm run docs\` renews it. The pages on the [brain](brain.md),
 [brand](brand.md), [team](team.md) and [design](design.md) tools describe results and limits.
 
-A result is in \`structuredContent\`, and again as JSON text. A failure has \`isError\` and
+A result is in \`structuredContent\`, and again as JSON text; with an image, only as text. A failure has \`isError\` and
 \`{ "error": { "code", "message", "fix" } }\`; the design tools keep the Brings envelope instead. Times are ISO 8601.
 Lists, objects and numbers that arrive as JSON strings are understood, except by the ten original Brings tools.
 An unknown argument is refused by name.`;

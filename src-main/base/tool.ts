@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { parseJson } from './json.ts';
 import type { Settings } from './settings.ts';
 
 /** Who is calling: an MCP client, the command line or the window. */
@@ -27,6 +28,18 @@ export class Reply<Value = Record<string, unknown>> {
 
   constructor(readonly result: ToolResult) {}
 }
+
+/** A result with PNGs. It has no `structuredContent`, because some clients would give the model that and drop the images. */
+export function imageReply<Value extends object>(result: Value, pngs: Uint8Array[]): Reply<Value> {
+  const images = pngs.map(
+    (png): Content => ({ type: 'image', data: Buffer.from(png).toString('base64'), mimeType: 'image/png' }),
+  );
+  return new Reply({ content: [{ type: 'text', text: JSON.stringify(result) }, ...images] });
+}
+
+/** The JSON of a result, with or without images. Undefined if it is plain text, as a remote server's may be. */
+export const jsonOf = ({ structuredContent, content: [first] }: ToolResult): unknown =>
+  structuredContent ?? (first?.type === 'text' ? parseJson(first.text) : undefined);
 
 export type Tool<
   Needs = unknown,

@@ -12,11 +12,13 @@ const [WHITE_PIXEL, RED_PIXEL, GREEN_PIXEL, BLUE_PIXEL] = ['ffffff', 'ff0000', '
 
 /** The image that the model would see, read in page coordinates. */
 async function look({ client }: Connection, path: string, input = {}) {
-  const { content, structuredContent: result }: any = await client.callTool({
+  const { content, structuredContent }: any = await client.callTool({
     name: 'brings_render',
     arguments: { path, ...input },
   });
   expect(content.at(-1), content[0].text).toMatchObject({ type: 'image', mimeType: 'image/png' });
+  expect(structuredContent).toBeUndefined();
+  const result = JSON.parse(content[0].text);
   const { data, width, height } = PNG.sync.read(Buffer.from(content[1].data, 'base64'));
   expect(result).toMatchObject({ width, height });
   const colour = (x: number, y: number) => {

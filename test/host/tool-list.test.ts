@@ -17,6 +17,7 @@ test('every property has a plain type, and every list has items', async ({ clien
     expect(JSON.stringify(inputSchema), name).not.toMatch(/"\$ref"|"\$schema"|"prefixItems"/);
     for (const [path, property] of properties(inputSchema, name)) {
       expect(typeof property.type, path).toBe('string');
+      if (property.enum) expect(property.type, `${path} is an enum`).toBe('string');
       if (property.type === 'array') expect(property.items, path).toBeTypeOf('object');
     }
   }

@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { AppError, messageOf } from '../../base/errors.ts';
+import { jsonOf } from '../../base/tool.ts';
 import { callThroughApp } from '../../launcher/one-call.ts';
 import { COMMAND_LINE_CLIENT, EXIT_FINDINGS, type Runtime, textOf, withHost } from '../runtime.ts';
 
@@ -27,7 +28,7 @@ export function addCallCommand(program: Command, runtime: Runtime): void {
       const result =
         (await callThroughApp(runtime.environment, COMMAND_LINE_CLIENT, tool, input)) ??
         (await withHost(runtime, (host, origin) => host.run(tool, input, origin)));
-      console.log(JSON.stringify(result.structuredContent ?? { error: { message: textOf(result) } }, null, 2));
+      console.log(JSON.stringify(jsonOf(result) ?? { error: { message: textOf(result) } }, null, 2));
       if (result.isError) process.exitCode = EXIT_FINDINGS;
     });
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { isId } from '../model/checks.ts';
 import { HEX_COLOUR } from '../model/paint.ts';
-import { ALIGNMENTS, FONT_WEIGHTS } from '../model/types.ts';
+import { ALIGNMENTS } from '../model/types.ts';
 
 export const path = z.string().refine((given) => given !== '', 'must not be empty');
 export const id = z.string().refine(isId, 'must be a lowercase UUID');
@@ -42,9 +42,16 @@ export const fill = paint.optional();
 export const cornerRadii = z.array(z.number().min(0)).length(4).optional();
 export const frameStyle = optional({ background: paint, clipChildren: z.boolean() });
 
+// Gemini refuses every request of a chat in which some tool lists an enum of numbers.
+export const fontWeight = z
+  .int()
+  .min(100)
+  .max(900)
+  .refine((weight) => weight % 100 === 0, 'must be a multiple of 100');
+
 export const typography = optional({
   fontFamilies: z.array(z.string().min(1)).min(1),
-  fontWeight: z.literal(FONT_WEIGHTS),
+  fontWeight,
   fontSize: positive,
   lineHeight: positive,
   horizontalAlign: z.enum(ALIGNMENTS),

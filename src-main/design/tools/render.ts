@@ -4,13 +4,13 @@ import * as z from 'zod';
 import { jsonBytes, REPLY_BUDGET } from '../../base/budget.ts';
 import { writeFileAtomic } from '../../base/files.ts';
 import { resolveUserPath } from '../../base/paths.ts';
-import { Reply } from '../../base/tool.ts';
+import { imageReply } from '../../base/tool.ts';
 import { DesignError } from '../errors.ts';
 import { createFile, stampOf, writeError } from '../files/document-file.ts';
 import type { Design } from '../model/design.ts';
 import type { Picture, PictureRequest, Renderer } from '../render/renderer.ts';
 import { colour, id, optional, path, positive } from './arguments.ts';
-import { defineTool, orFailure, reporting } from './replies.ts';
+import { defineTool, reporting } from './replies.ts';
 
 // Claude scales down any image larger than this, and its desktop app refuses a result over 1 MB.
 const IMAGE_SIDE = 1568;
@@ -65,18 +65,7 @@ export const render = defineTool({
         !outputPath || (format ? [format] : ['png', 'svg']).includes(formatOfName(outputPath)),
       'outputPath must end in .png or .svg, to match the format',
     ),
-  output: orFailure({
-    revision: z.int(),
-    pageId: z.string(),
-    format: z.string(),
-    width: z.number(),
-    height: z.number(),
-    scale: z.number(),
-    bounds: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }),
-    notes: z.array(z.string()),
-    outputPath: z.string(),
-    svg: z.string(),
-  }),
+  // No output schema: clients refuse a reply without `structuredContent` from a tool that has one.
   run: ({ path, outputPath, overwrite, ...options }, { store, renderer, cwd, signal }) =>
     reporting(async () => {
       const source = resolveUserPath(path, cwd);
@@ -94,13 +83,7 @@ export const render = defineTool({
         await save(file, bytes, source, overwrite);
         return { ...result, outputPath: file };
       }
-      if (asImage) {
-        const image = { type: 'image', data: bytes.toString('base64'), mimeType: 'image/png' } as const;
-        return new Reply({
-          content: [{ type: 'text', text: JSON.stringify(result) }, image],
-          structuredContent: result,
-        });
-      }
+      if (asImage) return imageReply(result, [bytes]);
       const withSvg = { ...result, svg: bytes.toString() };
       if (jsonBytes(withSvg) <= REPLY_BUDGET) return withSvg;
       throw new DesignError(
