@@ -2,7 +2,7 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { build, type InlineConfig, type Plugin } from 'vite';
+import { build, type InlineConfig } from 'vite';
 import { optionalDependencies } from '../package.json';
 import { readEnvironment } from '../src-main/base/environment.ts';
 import { packagePath, vendorPath } from '../src-main/base/paths.ts';
@@ -28,15 +28,6 @@ function entries(pattern: RegExp): Record<string, string> {
 /** The notices of the libraries in a bundle, which NOTICE.md points to. */
 const license = { fileName: 'LICENSES.md' };
 
-/** The SDK's server loads Ajv for elicitation alone. host/mcp-server.ts does not use it, and loading it slows each start. */
-const withoutSchemaCompiler: Plugin = {
-  name: 'without-schema-compiler',
-  enforce: 'pre',
-  resolveId: (source, importer) =>
-    source.endsWith('/ajv-provider.js') && importer?.endsWith('/server/index.js') ? '\0no-ajv' : undefined,
-  load: (id) => (id === '\0no-ajv' ? 'export const AjvJsonSchemaValidator = undefined;' : undefined),
-};
-
 /** Satteri's many scripts load far sooner as one. They find its binary, which is a package of its own, at run time. */
 const addons = Object.keys(optionalDependencies).filter((name) => name !== 'satteri');
 
@@ -48,9 +39,6 @@ function forNode(folder: string, input: Record<string, string>, format: 'cjs' | 
     logLevel: 'warn',
     publicDir: false,
     ssr: { noExternal: true },
-    // The same parser as ES modules, which bundle smaller and load sooner.
-    resolve: { alias: { yaml: packagePath('node_modules', 'yaml', 'browser', 'index.js') } },
-    plugins: [withoutSchemaCompiler],
     build: {
       ssr: true,
       target: 'node20',

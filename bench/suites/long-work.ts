@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openSqliteFile } from '../../src-main/base/sqlite.ts';
@@ -88,7 +88,7 @@ async function* upgrade({ call, request }: McpProcess, path: string): AsyncGener
   );
 }
 
-async function* erasures({ call, request }: McpProcess): AsyncGenerator<Row> {
+async function* erasures({ call, request }: McpProcess, path: string): AsyncGenerator<Row> {
   const ping = (): Promise<unknown> => request('ping');
   const isPending = async (): Promise<boolean> => 'erasure' in (await call<object>('brain_health'));
   const content = makeNotes(9_000, 3).join('\n\n').slice(0, 1_000_000);
@@ -100,6 +100,8 @@ async function* erasures({ call, request }: McpProcess): AsyncGenerator<Row> {
   const { memories } = await call<{ memories: { id: string }[] }>('brain_list', { limit: 10 });
   const forgets = await timeEach(memories.length, (run) => call('brain_forget', { id: memories[run]?.id }), 0);
   yield { work: `Slowest of ten forgets at ${AT_SIZE}`, ours: ms(Math.max(...forgets)) };
+  // The wipe waits for quiet, and a write would put it off.
+  while (!existsSync(`${path}.upkeep`) && (await isPending())) await sleep(20);
   const writes: number[] = [];
   yield await slowestPing('the rewrite that follows', ping, async () => {
     while (await isPending()) {
@@ -120,7 +122,7 @@ const suite: Suite = async ({ folder, report }) => {
   for await (const row of upgrade(upgraded, brainIn('released'))) report(row);
   await upgraded.close();
   const mcp = await start('today');
-  for await (const row of erasures(mcp)) report(row);
+  for await (const row of erasures(mcp, brainIn('today'))) report(row);
   await mcp.close();
 };
 
