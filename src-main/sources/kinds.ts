@@ -1,0 +1,28 @@
+import { posix } from 'node:path';
+import { Unread } from './problems.ts';
+import type { SourceFile } from './shapes.ts';
+import type { Reader } from './tree.ts';
+
+const READERS: [name: RegExp, load: () => Promise<Reader>][] = [
+  [/\.(?:md|markdown|mdx)$/i, async () => (await import('./readers/markdown.ts')).readMarkdown],
+  [/\.(?:txt|text)$/i, async () => (await import('./readers/markdown.ts')).readText],
+  [/\.(?:csv|tsv)$/i, async () => (await import('./readers/csv.ts')).readCsv],
+];
+
+const SAVE_AS: [name: RegExp, fix: string][] = [
+  [/\.(?:doc|odt|rtf|pages)$/i, 'Save it as a Word file (.docx).'],
+  [/\.(?:xls|xlsb|ods|numbers)$/i, 'Save it as an Excel file (.xlsx).'],
+  [/\.(?:ppt|odp|key)$/i, 'Save it as a PowerPoint file (.pptx).'],
+  [/\.g(?:doc|sheet|slides)$/i, 'It only points to Google Drive. Download the document as an Office file.'],
+];
+
+export async function readerFor({ path }: SourceFile): Promise<Reader> {
+  const load = READERS.find(([name]) => name.test(path))?.[1];
+  if (load) return load();
+  const ending = posix.extname(path).toLowerCase();
+  throw new Unread(
+    'unknown-kind',
+    `Files ${ending ? `that end in ${ending}` : 'with no ending'} are not read.`,
+    SAVE_AS.find(([name]) => name.test(path))?.[1] ?? 'If it holds text, save it as Word, PDF, Markdown or plain text.',
+  );
+}

@@ -1,0 +1,70 @@
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { cancelledError } from '../base/errors.ts';
+import { type IdleWorker, type Turn, Workers } from '../base/worker.ts';
+import { problemOf, Unread } from './problems.ts';
+import type { Found, Listing, SourceFile } from './shapes.ts';
+import type { Batch, SourceJobs } from './sources.worker.ts';
+
+/** One file at a time: finish or leave one loop before starting the next. */
+export type ReadFile = (file: SourceFile) => AsyncGenerator<Found>;
+
+const stopped = new Unread('stopped', 'Reading it took too much time or memory.', 'Split it, or save it again.');
+
+/** Lists and reads sources in worker threads. It never writes into one. */
+export class Sources {
+  readonly #workers = new Workers<SourceJobs>('sources');
+  #released = new AbortController();
+
+  /** `patienceMs` is how long a file may take to give its next doc. */
+  constructor(private readonly patienceMs = 300_000) {}
+
+  /** The files of a folder or a zip, or the one file named. Throws if the root is missing, unreadable or a bad zip. */
+  list(root: string, signal?: AbortSignal): Promise<Listing> {
+    return this.#workers.lend({ long: false, signal }, (worker) => worker.run('list', { root, scratch: '' }));
+  }
+
+  /** Lends `work` a way to read the listed files. A bad file is a problem that it yields; only cancelling throws. */
+  reading<Value>(root: string, turn: Turn, work: (read: ReadFile) => Promise<Value>): Promise<Value> {
+    const scratch = join(tmpdir(), `frame-sources-${crypto.randomUUID()}`);
+    const released = this.#released.signal;
+    const isCancelled = (): boolean => released.aborted || Boolean(turn.signal?.aborted);
+    return this.#workers.lend(turn, async (worker) => {
+      const step = this.#stepper(worker, isCancelled);
+      try {
+        return await work(async function* read(file) {
+          let batch = await step(file, () => worker.run('read', { root, scratch, file }));
+          for (yield* batch.found; !batch.done; yield* batch.found)
+            batch = await step(file, () => worker.run('more', undefined));
+        });
+      } finally {
+        if (worker.running) await worker.run('close', undefined).catch(() => worker.release());
+        await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+      }
+    });
+  }
+
+  /** Ends the threads now, and cancels what they were doing. */
+  release(): Promise<void> {
+    this.#released.abort();
+    this.#released = new AbortController();
+    return this.#workers.release();
+  }
+
+  /** A file that hangs or ends the thread fails alone: the next one starts a new thread. */
+  #stepper(worker: IdleWorker<SourceJobs>, isCancelled: () => boolean) {
+    return async (file: SourceFile, run: () => Promise<Batch>): Promise<Batch> => {
+      if (isCancelled()) throw cancelledError();
+      const timer = setTimeout(() => worker.release(), this.patienceMs);
+      try {
+        return await run();
+      } catch {
+        if (isCancelled()) throw cancelledError();
+        return { found: [{ problem: problemOf(file.path, stopped) }], done: true };
+      } finally {
+        clearTimeout(timer);
+      }
+    };
+  }
+}

@@ -1,0 +1,41 @@
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** Only what would be taken for markup, since a quote should read as it was written. */
+const escapedInline = (text: string): string =>
+  text.replace(
+    /[`*]|\\(?=[!-/:-@[-`{-~]|$)|<(?=[a-z/!?])|\](?=[(:])|(?<![\p{L}\p{N}])_|&(?=#?\w+;)|(?<=\{)%/giu,
+    '\\$&',
+  );
+
+/** Plain words as one paragraph of Markdown. */
+export const paragraph = (text: string): string => escapedInline(oneLine(text)).replace(/^(?:[#>]|~~~|[-=]+$)/, '\\$&');
+
+export const heading = (level: number, text: string): string =>
+  `${'#'.repeat(Math.min(level, 6))} ${escapedInline(oneLine(text)).replace(/ (#+)$/, ' \\$1')}`;
+
+const filled = (row: string[]): number => row.filter(Boolean).length;
+
+/** The first row is the header. Empty rows and columns are dropped. */
+export function table(cells: string[][]): string {
+  const rows = cells.map((row) => Array.from(row, (cell = '') => oneLine(cell))).filter(filled);
+  const used = new Set<number>();
+  for (const row of rows) for (const [at, cell] of row.entries()) if (cell) used.add(at);
+  const columns = [...used].sort((a, b) => a - b);
+  const line = (row: string[]): string =>
+    `| ${columns.map((at) => escapedInline(row[at] ?? '').replaceAll('|', '\\|')).join(' | ')} |`;
+  const [header, ...body] = rows.map(line);
+  return header ? [header, `|${' --- |'.repeat(columns.length)}`, ...body].join('\n') : '';
+}
+
+const MAX_TITLE_ROWS = 10;
+
+/** A sheet as people lay it out: any rows above the first that is about as full as the rest are its title. */
+export function sheet(cells: string[][]): string {
+  const rows = cells.map((row) => Array.from(row, (cell = '') => cell.trim())).filter(filled);
+  const widest = Math.max(...rows.slice(0, 50).map(filled));
+  const at = rows
+    .slice(0, MAX_TITLE_ROWS)
+    .findIndex((row) => filled(row) >= Math.max(2, widest / 2) || (widest === 2 && row[1]));
+  const titles = rows.slice(0, Math.max(at, 0)).map((row) => paragraph(row.join(' ')));
+  return [...titles, table(rows.slice(titles.length))].join('\n\n');
+}
