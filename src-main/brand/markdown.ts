@@ -67,27 +67,31 @@ const followsEmptyLine = (source: string, at: number): boolean =>
   /\n\r?\n$/.test(source.slice(Math.max(0, at - 3), at));
 
 /** Whole blocks of a text. Their offsets count from `offset`. */
-export type Part = { tree: Root; offset: number };
+export type Part = { text: string; tree: Root; offset: number };
 
 /** A long text a few pages at a time, because a syntax tree costs far less memory and time when it is soon dropped. */
 export async function* parseInParts(source: string, partLength = PART_LENGTH): AsyncGenerator<Part> {
-  // The definition of a link or footnote changes how every other block reads.
-  let length = source.includes(']:') ? source.length : Math.max(partLength, FRONT_MATTER.exec(source)?.[0].length ?? 0);
+  // The definition of a link or footnote changes how every other block reads, and a closing tag how an earlier one does.
+  let length = /\]:|<\//.test(source)
+    ? source.length
+    : Math.max(partLength, FRONT_MATTER.exec(source)?.[0].length ?? 0);
   let offset = 0;
   for (let end = source.indexOf('\n', length); end !== -1; end = source.indexOf('\n', offset + length)) {
-    const tree = await parseMarkdown(source.slice(offset, end));
+    const text = source.slice(offset, end);
+    const tree = await parseMarkdown(text);
     // The last block may go on, so the next part starts no later, and after an empty line.
     const next = tree.children.findLast(
       (block, index) => index > 0 && followsEmptyLine(source, offset + startOf(block)),
     );
     if (next) {
       tree.children.length = tree.children.indexOf(next);
-      yield { tree, offset };
+      yield { text: text.slice(0, startOf(next)), tree, offset };
       // With the line end before it, so that a rule is not taken for front matter.
       offset += startOf(next) - 1;
     } else length *= 4;
   }
-  yield { tree: await parseMarkdown(source.slice(offset)), offset };
+  const text = source.slice(offset);
+  yield { text, tree: await parseMarkdown(text), offset };
 }
 
 export const startOf = (node: Nodes): number => node.position?.start.offset ?? 0;

@@ -30,7 +30,7 @@ type Who = Pick<Call, 'cwd' | 'settings' | 'signal'>;
 export type LintInput = { text?: string; path?: string; mode?: Mode; rules_path?: string };
 export type TokenPaths = { brand_md_path?: string; css_path?: string };
 export type Review = { findings: Finding[]; warnings: Warning[]; files: string[] };
-export type Pdf = Review & { bytes: Uint8Array; pages: number; fileName: string };
+export type Pdf = Review & { bytes: Uint8Array; pages: number; title: string; fileName: string };
 
 const baseName = (title: string): string => [...slugOf(title)].slice(0, 50).join('').replace(/-$/, '') || 'document';
 const named = (path: string | undefined, cwd: string): string | undefined =>
@@ -126,7 +126,7 @@ export class Studio {
       const message = `This one-pager runs to ${pages} pages. Nothing was cut: shorten it, or use the brief template.`;
       warnings.unshift({ code: 'one-pager.overflow', message });
     }
-    return { bytes, pages, fileName: `${baseName(layout.title)}.pdf`, findings, warnings, files };
+    return { bytes, pages, title: layout.title, fileName: `${baseName(layout.title)}.pdf`, findings, warnings, files };
   }
 
   pictures(bytes: Uint8Array, range: PageRange = {}, signal?: AbortSignal): Promise<PagePicture[]> {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { withinBudget } from '../base/budget.ts';
 import { AppError, type ErrorReport } from '../base/errors.ts';
-import { toolsNeeding } from '../base/tool.ts';
+import { imageReply, toolsNeeding } from '../base/tool.ts';
 import { draftInput } from './document/draft.ts';
 import { MODES, type Mode, STRICT_NOTICE } from './lint/finding.ts';
 import { savePdf } from './pdf/output.ts';
@@ -21,7 +21,21 @@ const HOW_TO_SHARE =
   'Not uploaded. If the user wants a link, call again with share: true; anyone who has it can download the PDF for seven days.';
 const LIST_BUDGET = 32_000;
 const offset = z.number().min(0).optional().describe("A reply's next_offset");
-const documentInput = draftInput.extend({ title: draftInput.shape.title.regex(/\S/, 'must not be blank') });
+const MAX_SHOWN_PAGES = 6;
+/** Bytes. Clients refuse a result of over 1 MB, and base64 adds a third. */
+const IMAGE_BUDGET = 700_000;
+const PAGE_SCALES = [1.25, 0.9, 0.5];
+const documentInput = draftInput.extend({
+  title: draftInput.shape.title.optional().describe('Default: the first # heading'),
+});
+
+const SYNTAX = [
+  'GitHub Markdown, with footnotes, callouts (> [!NOTE]), local images (![caption](a.png){width=50%}), $TeX$ and mermaid.',
+  'Lines: [TOC], \\newpage, "Table: caption", "> [!CTA] Title" (call to action).',
+  'A chart fence: lines "type: bar" (stacked, line, pie) and "title: …", then a table: labels, and a column per series.',
+  'A stats fence: lines of "label: $4M".',
+  'Front matter: subtitle, lang, cover: true (brief), numbering: legal (nested lists as 1.1, (a); default in addendum), columns: 2 (default in one-pager)',
+].join(' ');
 
 function pageOf<Item>(items: Item[], from = 0): { shown: Item[]; total: number; next_offset?: number } {
   const shown = withinBudget(items.slice(from), LIST_BUDGET);
@@ -85,11 +99,12 @@ const tokensCheck = defineTool({
 
 const previewHtml = defineTool({
   name: 'frame_pdf_preview_html',
-  description: 'Preview a branded document as a self-contained HTML file, with lint findings. Use it while drafting.',
+  description:
+    'Preview a branded document as a self-contained HTML file, with lint findings. Use it while drafting. Markdown as for frame_pdf_generate.',
   effect: 'write',
   input: documentInput,
   async run(draft, call) {
-    const { path, ...review } = await call.studio.savePreview(draft, call);
+    const { path, ...review } = await call.studio.savePreview({ title: '', ...draft }, call);
     return { path, ...reviewed(review, draft.mode) };
   },
 });
@@ -101,20 +116,67 @@ const generate = defineTool({
   effect: 'destroy',
   openWorld: true,
   input: documentInput.extend({
+    markdown: draftInput.shape.markdown.describe(SYNTAX),
+    show_pages: z
+      .array(z.int().min(1))
+      .max(MAX_SHOWN_PAGES)
+      .optional()
+      .describe('Page numbers to see as images, to check the layout'),
     output_path: z.string().optional().describe('Default: a new file in Downloads'),
     overwrite: z.boolean().optional(),
     share: z.boolean().optional().describe('Only if the user asks for a link: uploads it for anyone who has that link'),
   }),
-  async run({ output_path, overwrite, share, ...draft }, call) {
-    const { bytes, pages, fileName, ...review } = await call.studio.pdf(draft, call);
+  async run({ output_path, overwrite, share, show_pages = [], ...draft }, call) {
+    const { bytes, pages, title, fileName, ...review } = await call.studio.pdf({ title: '', ...draft }, call);
+    if (!title)
+      throw new AppError(
+        'arguments.invalid',
+        'The document has no title.',
+        'Give it one, or start the text with "# Title".',
+      );
+    const wanted = [...new Set(show_pages)];
+    const shown = wanted.filter((page) => page <= pages);
+    const images = await pageImages(call.studio, bytes, shown, call.signal);
     call.signal?.throwIfAborted();
     const path = await savePdf(bytes, fileName, { output_path, overwrite }, call.cwd);
     const sharing: Sharing = share
       ? await shared(bytes, fileName, call)
       : { ...(call.share && { sharing: HOW_TO_SHARE }) };
-    return { path, pages, ...sharing, ...reviewed(review, draft.mode) };
+    const result = {
+      path,
+      pages,
+      ...(wanted.length > 0 && { shown_pages: shown.slice(0, images.length) }),
+      ...(images.length < wanted.length && {
+        not_shown: shown.length > images.length ? 'No more fit in one reply.' : `The last page is ${pages}.`,
+      }),
+      ...sharing,
+      ...reviewed(review, draft.mode),
+    };
+    return images.length > 0 ? imageReply(result, images) : result;
   },
 });
+
+/** As many of the pages as a reply holds. One with a photograph is drawn smaller until it fits. */
+async function pageImages(
+  studio: Studio,
+  pdf: Uint8Array,
+  pages: number[],
+  signal?: AbortSignal,
+): Promise<Uint8Array[]> {
+  const images: Uint8Array[] = [];
+  let room = IMAGE_BUDGET;
+  for (const page of pages) {
+    let png: Uint8Array | undefined;
+    for (const scale of PAGE_SCALES) {
+      if (!png || png.length > room)
+        png = (await studio.pictures(pdf, { first: page, count: 1, scale }, signal))[0]?.png;
+    }
+    if (!png || png.length > room) break;
+    room -= png.length;
+    images.push(png);
+  }
+  return images;
+}
 
 type Sharing = { url?: string; expires_at?: string; share_error?: ErrorReport; sharing?: string };
 

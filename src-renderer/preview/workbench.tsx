@@ -53,7 +53,7 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
     done: ({ path, warnings }) => path && !warnings?.length && toast(`Saved as ${path}`),
   });
   const savedWith = [...messagesOf(save.data?.warnings), save.data?.more_warnings ?? []].flat();
-  const savePdf = (): void => (draft.title.trim() ? save.mutate() : toast('Give the document a title first.', 'bad'));
+  const savePdf = (): void => save.mutate();
   useShortcut('s', savePdf);
 
   function show({ field, start, end }: Located): void {

@@ -139,7 +139,7 @@ describeWith('poppler', pdftotext, 'PDFs', () => {
     expect(absent(words, (await render(mark + words.join(' ') + mark)).bytes)).toEqual([]);
   });
 
-  test('raw HTML and script links stay text', async () => {
+  test('scripts and script links stay text', async () => {
     const markdown =
       '<script>alert(1)</script>\n\nA <b>bold</b> [click](javascript:alert(2)) {{title}} $& [ok](https://x.test/a\\\\)';
     const more = { title: '<img src=x> {{body}}', author: '"><i>' };
@@ -148,7 +148,7 @@ describeWith('poppler', pdftotext, 'PDFs', () => {
 
     for (const text of [
       '<script>alert(1)</script>',
-      '<b>bold</b> click (javascript:alert(2)) {{title}} $& ok',
+      'A bold click (javascript:alert(2)) {{title}} $& ok',
       more.title,
       more.author,
     ]) {
@@ -208,7 +208,9 @@ describeWith('poppler', pdftotext, 'PDFs', () => {
       '---\nauthor: Finance\ntags: [a]\n---\n# Test\n\nBody.[^a]\n\n[^b]: Unmentioned\n[^a]: First',
     );
 
-    expect(pagesOf(pdf.bytes)[0]).toMatch(/From +Finance[\s\S]*Subject +Test\s+Body[\s\S]*1\. First\s+2\. Unmentioned/);
+    expect(pagesOf(pdf.bytes)[0]).toMatch(
+      /From +Finance[\s\S]*Subject +Test\s+Body[\s\S]*\[1\] First\s+\[2\] Unmentioned/,
+    );
     expect(codes(pdf)).toEqual(['front-matter.not-printed']);
   });
 

@@ -5,6 +5,7 @@ import { Kit } from '../../src-main/brand/kit.ts';
 import { lintMarkdown, lintProse } from '../../src-main/brand/lint/lint.ts';
 import { proseOfTree } from '../../src-main/brand/lint/prose.ts';
 import { loadRules } from '../../src-main/brand/lint/rules.ts';
+import { asPrinted } from '../../src-main/brand/markdown/read.ts';
 import { parseInParts, parseMarkdown, portableParser, startOf, walk } from '../../src-main/brand/markdown.ts';
 import { sourceOf } from '../../src-main/brand/positions.ts';
 import { test } from '../support/fixtures.ts';
@@ -56,7 +57,7 @@ describe('positions', () => {
     const source = sourceOf(text!);
 
     expect(places(await lintMarkdown(text!, rules))).toBe(expected);
-    const prose = proseOfTree(await withoutComments(source), (await portableParser())(source));
+    const prose = proseOfTree(await withoutComments(source), await asPrinted(source, (await portableParser())(source)));
     expect(places(await lintProse(source, prose, rules))).toBe(expected);
   });
 

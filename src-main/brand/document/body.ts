@@ -1,121 +1,146 @@
-import { unescape as percentDecode } from 'node:querystring';
-import type { Definition, FootnoteDefinition, Heading, List, Nodes, Root } from 'mdast';
+import type { Code, Definition, FootnoteDefinition, Heading, Nodes, Root, RootContent } from 'mdast';
 import { readsAsText } from '../comments.ts';
-import { endOf, slugOf, startOf, textOf, walk } from '../markdown.ts';
+import type { DrawingKind } from '../drawing/drawing.ts';
+import { readBlocks } from '../markdown/blocks.ts';
+import { endOf, startOf, textOf, walk } from '../markdown.ts';
+import { columnsHtml, divisionHtml, inPairs, statsHtml } from './divisions.ts';
 import type { Warning } from './draft.ts';
-import { attribute, direction, escapeHtml } from './html.ts';
-import { imageHtml, loadPicture, localPathsOf, type Picture } from './images.ts';
+import { Drawings } from './drawings.ts';
+import { Gallery } from './gallery.ts';
+import { attribute, BLOCK_MARK, direction, escapeHtml, keptWhole, PAGE_BREAK } from './html.ts';
+import { INDENT, itemHtml, listParts } from './lists.ts';
+import { Outline } from './outline.ts';
 import { tableHtml } from './tables.ts';
-
-const MAX_PICTURE_CHARACTERS = 80_000_000;
+import type { BodyOptions, Writer } from './writer.ts';
 
 const MAX_RUN_LENGTH = 20_000;
 const TEXT_PIECE = /.{1,1999}(?:\n|$)|.{1,1999} |.{1,1000}/gsu;
-const INDENT = 26;
-const EMPTY_COMMENT = /<!--\s*-->/g;
 const SAFE_LINK = /^(?:https?:\/\/|mailto:|tel:)/i;
-
-export type BodyOptions = {
-  /** The Markdown that the tree came from. */
-  source: string;
-  /** Where relative image paths start. */
-  folder: string;
-  width: number;
-  /** Data URIs that the PDF engine could not decode. */
-  undrawable: ReadonlySet<string>;
-};
+const DRAWN_FENCES = new Map<string, DrawingKind>([
+  ['chart', 'chart'],
+  ['mermaid', 'mermaid'],
+  ['math', 'formula'],
+]);
+const CLAUSE_HEADING = /^(?:(?:Article|Section|Clause) )?(\d{1,3}(?:\.\d{1,3})*)\b(?![,-]\d)/i;
 
 export type Body = { html: string; warnings: Warning[]; files: string[]; referredTo: string[] };
 
-/**
- * An item's first paragraph, with its marker: the engine's own markers cost it as much as a paragraph each. One that
- * hangs in the margin costs least, but the text beside it needs a block of its own, or its links are lost.
- */
-function firstLine(marker: string, text: string): string {
-  if (!marker) return `<p class="item">${text}</p>`;
-  if (marker.length > 3) return `<p class="item"><span class="marker wide">${marker}</span>${text}</p>`;
-  return `<p class="item hanging"><span class="marker">${marker}</span>${text && `<span class="line">${text}</span>`}</p>`;
-}
-
-class BodyWriter {
+class BodyWriter implements Writer {
   readonly #definitions = new Map<string, Definition>();
   readonly #usedDefinitions = new Set<string>();
   readonly #notes = new Map<string, FootnoteDefinition>();
   readonly #noteNumbers = new Map<string, number>();
-  readonly #headingIds = new Map<Heading, string>();
-  readonly #anchors = new Set<string>();
-  readonly #pictures = new Map<string, Picture>();
+  readonly #outline = new Outline();
+  readonly #drawings = new Drawings();
+  readonly #gallery: Gallery;
   readonly #warnings = new Map<string, Warning>();
-  #pictureCharacters = 0;
-  #indent = 0;
-  #columns = 1;
+  #width: number;
   #runLength = 0;
+  indent = 0;
+  clauses: string[] = [];
 
-  constructor(private readonly options: BodyOptions) {}
+  constructor(readonly options: BodyOptions) {
+    this.#width = options.width;
+    this.#gallery = new Gallery(options);
+  }
 
   async write(tree: Root): Promise<Body> {
     const images: Nodes[] = [];
-    const repeats = new Map<string, number>();
     walk(tree, (node) => {
       if (node.type === 'definition' && !this.#definitions.has(node.identifier))
         this.#definitions.set(node.identifier, node);
       if (node.type === 'linkReference' || node.type === 'imageReference') this.#usedDefinitions.add(node.identifier);
-      if (node.type === 'footnoteDefinition') {
-        // A label used twice still has its second text printed.
+      // A label used twice still has its second text printed.
+      if (node.type === 'footnoteDefinition')
         this.#notes.set(this.#notes.has(node.identifier) ? ` ${this.#notes.size}` : node.identifier, node);
-      }
       if (node.type === 'image' || node.type === 'imageReference') images.push(node);
-      if (node.type !== 'heading') return;
-      const slug = slugOf(textOf(node));
-      const seen = repeats.get(slug) ?? 0;
-      repeats.set(slug, seen + 1);
-      this.#headingIds.set(node, seen ? `${slug}-${seen}` : slug);
+      if (node.type === 'heading') this.#outline.add(node);
     });
-    for (const id of this.#headingIds.values()) this.#anchors.add(id);
-    let loaded = 0;
-    for (const url of new Set(images.map((image) => this.#urlOf(image)))) {
-      if (loaded > MAX_PICTURE_CHARACTERS) break;
-      const picture = await loadPicture(url, this.options.folder);
-      loaded += 'uri' in picture ? picture.uri.length : 0;
-      this.#pictures.set(url, picture);
-    }
-    const html = this.#all(tree.children) + this.#footnotes();
-    const files = [...this.#pictures.values()].flatMap((picture) => ('uri' in picture && picture.path) || []);
-    const referredTo = [...this.#pictures.keys()].flatMap((url) => localPathsOf(url, this.options.folder));
-    return { html, warnings: [...this.#warnings.values()], files, referredTo };
+    await this.#gallery.load(images.map((image) => this.#urlOf(image)));
+    const blocks = this.#topBlocks(tree.children);
+    const written = this.#notes.size > 0 ? ['', ...blocks, this.#footnotes(), ''].join(BLOCK_MARK) : blocks.join('');
+    const html = await this.#drawings.fill(written, this.options, (node, what, problem) =>
+      this.#warnAsWritten(node, what, problem),
+    );
+    const warnings = [...this.#warnings.values()].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+    return { html, warnings, files: this.#gallery.files, referredTo: this.#gallery.referredTo };
   }
 
-  #urlOf(node: Nodes): string {
-    if ('url' in node) return node.url;
-    return ('identifier' in node && this.#definitions.get(node.identifier)?.url) || '';
+  get room(): number {
+    return Math.max(this.#width - this.indent, this.#width / 2 - INDENT);
   }
 
-  #all = (nodes: Nodes[]): string => nodes.map((node) => this.#one(node)).join('');
-
-  #indented(nodes: Nodes[]): string {
-    this.#indent += INDENT;
-    const html = this.#all(nodes);
-    this.#indent -= INDENT;
+  narrowed(by: number, write: () => string): string {
+    this.indent += by;
+    const html = write();
+    this.indent -= by;
     return html;
   }
 
-  #one(node: Nodes): string {
-    if (/^(?:paragraph|heading|code)$/.test(node.type)) this.#runLength = 0;
+  inColumn(width: number, write: () => string): string {
+    const around = [this.#width, this.indent] as const;
+    [this.#width, this.indent] = [width, 0];
+    const html = write();
+    [this.#width, this.indent] = around;
+    return html;
+  }
+
+  flat(): string {
+    return this.indent > this.#width / 2 ? ' style="padding-left:0;border-left-width:0"' : '';
+  }
+
+  blocks(nodes: RootContent[]): string {
+    return nodes.map((node, at) => this.#one(node, nodes[at - 1], nodes[at + 1])).join('');
+  }
+
+  run(nodes: Nodes[]): string {
+    this.#runLength = 0;
+    return this.#all(nodes);
+  }
+
+  #all(nodes: Nodes[]): string {
+    return nodes.map((node) => this.#one(node)).join('');
+  }
+
+  #topBlocks(nodes: RootContent[]): string[] {
+    const rows = this.options.hasColumns ? inPairs(nodes) : nodes;
+    const blockAt = (at: number): RootContent | undefined =>
+      [rows[at]].find((row): row is RootContent => !Array.isArray(row));
+    return rows.flatMap((row, at) => {
+      if (Array.isArray(row)) return columnsHtml(this, row);
+      if (row.type !== 'list' || this.#notes.size === 0) return this.#one(row, blockAt(at - 1), blockAt(at + 1)) || [];
+      // Item by item, so that a page's footnotes can come between two of them.
+      const [opening, items, closing] = listParts(this, row);
+      return items.map(
+        (item, index) => `<div${index < items.length - 1 ? ' class="goes-on"' : ''}>${opening}${item}${closing}</div>`,
+      );
+    });
+  }
+
+  #one(node: Nodes, before?: Nodes, next?: Nodes): string {
+    if (node.data?.problem) this.#warnAsWritten(node, 'The markup', node.data.problem);
     switch (node.type) {
       case 'text':
         return this.#text(node.value);
-      case 'html':
-        return this.#text(node.value.replace(EMPTY_COMMENT, ''));
-      case 'paragraph':
-        return `<p${direction(textOf(node))}>${this.#all(node.children)}</p>`;
-      case 'heading': {
-        const id = attribute(`section-${this.#headingIds.get(node)}`);
-        return `<h${node.depth} id="${id}"${direction(textOf(node))}>${this.#all(node.children)}</h${node.depth}>`;
+      case 'paragraph': {
+        const text = textOf(node);
+        const leadsIn =
+          text.length < 200 && text.endsWith(':') && /^(?:code|list|table|division)$/.test(next?.type ?? '');
+        return `<p${leadsIn ? ' class="lead-in"' : ''}${direction(text)}>${this.run(node.children)}</p>`;
       }
+      case 'heading':
+        return this.#heading(node);
       case 'emphasis':
+        // As in 2*3*4.
+        if (/^\d\*\d/.test(this.options.source.slice(startOf(node) - 1, startOf(node) + 2)))
+          return `*${this.#all(node.children)}*`;
         return `<em>${this.#all(node.children)}</em>`;
       case 'strong':
         return `<strong>${this.#all(node.children)}</strong>`;
+      case 'styled':
+        return node.tag === 'q'
+          ? `“${this.#all(node.children)}”`
+          : `<${node.tag}>${this.#all(node.children)}</${node.tag}>`;
       case 'delete':
         // One tilde means "about" or a subscript far more often than it means "struck out".
         return this.#written(node).startsWith('~~')
@@ -124,44 +149,83 @@ class BodyWriter {
       case 'inlineCode':
         return `<code>${this.#text(node.value)}</code>`;
       case 'code':
-      case 'yaml':
-        return `<pre>${this.#text(node.value)}</pre>`;
+        return this.#fence(node);
+      case 'formula': {
+        const kind = node.display ? 'formula' : 'inline-formula';
+        return this.#drawings.gapFor({
+          node,
+          kind,
+          source: node.value,
+          width: this.room,
+          asWritten: escapeHtml(this.#written(node)),
+        });
+      }
       case 'break':
         return '<br>';
       case 'thematicBreak':
         return '<hr>';
+      case 'pageBreak':
+        return PAGE_BREAK;
+      case 'contents':
+        return this.#outline.contents(this.options.words.contents, before?.type === 'heading' ? before : undefined);
       case 'blockquote':
-        return `<blockquote${this.#flat()}>${this.#indented(node.children)}</blockquote>`;
+        return keptWhole(
+          'blockquote',
+          '',
+          this.flat(),
+          this.narrowed(INDENT, () => this.blocks(node.children)),
+        );
+      case 'division':
+        return divisionHtml(this, node);
       case 'list':
-        return this.#list(node);
-      case 'table': {
-        // With one share to spare, for the padding of the cells.
-        this.#columns = (node.children[0]?.children.length ?? 0) + 1;
-        const html = tableHtml(node, this.#room(), (cell) => {
-          this.#runLength = 0;
-          return this.#all(cell);
-        });
-        this.#columns = 1;
-        return html;
-      }
+        return listParts(this, node).flat().join('');
+      case 'table':
+        return tableHtml(this, node);
       case 'link':
       case 'linkReference':
         return this.#link(this.#urlOf(node), this.#all(node.children));
       case 'image':
-      case 'imageReference':
-        return this.#image(this.#urlOf(node), node.alt ?? '');
+      case 'imageReference': {
+        const { html, name, problem } = this.#gallery.show(this.#urlOf(node), node.alt ?? '', this.room, node.data);
+        if (problem)
+          this.#warn('image.not-drawn', node, (line) => `The image ${name} on line ${line} was not drawn: ${problem}.`);
+        return html;
+      }
       case 'footnoteReference': {
+        // In brackets and on the line, so that "March 31" never reads as 31 squared.
         const number = this.#noteNumber(node.identifier);
-        return `<sup><a href="#note-${number}">${number}</a></sup>`;
+        return `<a class="note-mark" href="#note-${number}">[${number}]</a>`;
       }
       case 'definition':
         if (this.#usedDefinitions.has(node.identifier) || !readsAsText(node)) return '';
-        return `<p>${this.#text(this.#written(node))}</p>`;
+        return `<p>${escapeHtml(this.#written(node))}</p>`;
       case 'footnoteDefinition':
         return '';
       default:
-        return `<pre>${escapeHtml(textOf(node))}</pre>`;
+        this.#warnAsWritten(node, 'The front matter', 'it is not lines of "name: value"');
+        return this.#code(textOf(node));
     }
+  }
+
+  #heading(node: Heading): string {
+    const [text, align] = [textOf(node), node.data?.html?.align];
+    // Under "2. Fees", a list's items are clauses 2.1 and 2.2.
+    if (this.options.isLegal && this.indent === 0) this.clauses = CLAUSE_HEADING.exec(text)?.slice(1) ?? [];
+    const attributes = `id="${this.#outline.idOf(node)}"${direction(text)}${align ? ` style="text-align:${align}"` : ''}`;
+    return `<h${node.depth} ${attributes}>${this.run(node.children)}</h${node.depth}>`;
+  }
+
+  #code(value: string): string {
+    return keptWhole('pre', '', '', this.run([{ type: 'text', value }]));
+  }
+
+  #fence(node: Code): string {
+    const [lang, source] = [node.lang?.toLowerCase() ?? '', node.value];
+    if (lang === 'stats') return statsHtml(source, this.room);
+    const kind = DRAWN_FENCES.get(lang);
+    return kind
+      ? this.#drawings.gapFor({ node, kind, source, width: this.room, asWritten: this.#code(source) })
+      : this.#code(source);
   }
 
   /** The engine loses text past 64 KB in one run, so a block of many pages is started afresh now and then. */
@@ -181,63 +245,25 @@ class BodyWriter {
     return this.options.source.slice(startOf(node), endOf(node));
   }
 
-  /** Clauses 4, 7 and 12 keep their numbers, which Markdown would make 4, 5 and 6. Repeats such as 1, 1, 1 count up. */
-  #numbersOf(list: List): number[] {
-    let previous = -1;
-    return list.children.map((item) => {
-      previous = Math.max(previous + 1, Number.parseInt(this.#written(item), 10) || 0);
-      return previous;
-    });
+  #warn(code: string, node: Nodes, word: (line: number) => string): void {
+    const line = this.options.lineOf(startOf(node));
+    this.#warnings.set(word(line), { code, message: word(line), line });
   }
 
-  #room(): number {
-    return Math.max(this.options.width - this.#indent, this.options.width / 2 - INDENT);
+  #warnAsWritten(node: Nodes, what: string, problem: string): void {
+    this.#warn('text.as-written', node, (line) => `${what} on line ${line} is printed as written: ${problem}.`);
   }
 
-  /** Deep nesting stops indenting at half the page, so that text is never pushed off it. */
-  #flat(): string {
-    return this.#indent > this.options.width / 2 ? ' style="padding-left:0;border-left-width:0"' : '';
-  }
-
-  #list(list: List): string {
-    const numbers = this.#numbersOf(list);
-    const items = list.children.map(({ checked, children }, index) => {
-      const box = typeof checked === 'boolean' ? `<span class="box">${checked ? '✓' : '\u00a0'}</span>` : '';
-      const bullet = box ? '' : this.#indent === 0 ? '•' : '◦';
-      return `<li>${this.#item(list.ordered ? `${numbers[index]}.` : bullet, children, box)}</li>`;
-    });
-    const tag = list.ordered ? 'ol' : 'ul';
-    return `<${tag}${this.#flat()}${direction(textOf(list))}>${items.join('')}</${tag}>`;
-  }
-
-  #item(marker: string, children: Nodes[], box = ''): string {
-    const [first, ...rest] = children;
-    this.#runLength = 0;
-    if (!first) return firstLine(marker, `${box}\u00a0`);
-    if (first.type !== 'paragraph') return firstLine(marker, box) + this.#indented(children);
-    return firstLine(marker, box + this.#all(first.children)) + this.#indented(rest);
+  #urlOf(node: Nodes): string {
+    if ('url' in node) return node.url;
+    return ('identifier' in node && this.#definitions.get(node.identifier)?.url) || '';
   }
 
   #link(url: string, label: string): string {
     if (SAFE_LINK.test(url)) return `<a href="${attribute(url)}">${label || escapeHtml(url)}</a>`;
-    const anchor = url.startsWith('#') ? slugOf(percentDecode(url)) : undefined;
-    if (anchor && this.#anchors.has(anchor)) return `<a href="#section-${attribute(anchor)}">${label}</a>`;
+    const id = this.#outline.find(url);
+    if (id) return `<a href="#${id}">${label}</a>`;
     return !url || label === escapeHtml(url) ? label : `${label} (${escapeHtml(url)})`;
-  }
-
-  #image(url: string, alt: string): string {
-    const picture = this.#pictures.get(url);
-    let problem = 'the images together are over the limit of 60 MB';
-    if (picture && 'problem' in picture) problem = picture.problem;
-    else if (picture && this.options.undrawable.has(picture.uri))
-      problem = 'the file is damaged or too large to decode';
-    else if (picture && this.#pictureCharacters + picture.uri.length <= MAX_PICTURE_CHARACTERS) {
-      this.#pictureCharacters += picture.uri.length;
-      return imageHtml(picture, alt, this.#room() / this.#columns);
-    }
-    const name = url.slice(0, url.startsWith('data:') ? 30 : 200);
-    this.#warnings.set(url, { code: 'image.not-drawn', message: `The image ${name} was not drawn: ${problem}.` });
-    return `<span class="missing">[Image not drawn: ${escapeHtml(alt ? `${alt}, ${name}` : name)}]</span>`;
   }
 
   #noteNumber(identifier: string): number {
@@ -248,26 +274,16 @@ class BodyWriter {
   /** In the order of first mention. A note that nothing mentions is printed too. */
   #footnotes(): string {
     for (const identifier of this.#notes.keys()) this.#noteNumber(identifier);
+    this.clauses = [];
     const items = [...this.#noteNumbers].map(
       ([identifier, number]) =>
-        `<li id="note-${number}">${this.#item(`${number}.`, this.#notes.get(identifier)?.children ?? [])}</li>`,
+        `<li id="note-${number}">${itemHtml(this, `[${number}]`, this.#notes.get(identifier) ?? { children: [] })}</li>`,
     );
-    return items.length > 0 ? `<ol class="notes">${items.join('')}</ol>` : '';
+    return `<ol class="notes">${items.join('')}</ol>`;
   }
 }
 
-/** Raw HTML in a place for blocks becomes a paragraph of text, like any other. */
-function wrapRawBlocks(tree: Root): void {
-  walk(tree, (node) => {
-    if (!['root', 'blockquote', 'listItem', 'footnoteDefinition'].includes(node.type)) return;
-    const { children } = node as Root;
-    for (const [index, child] of children.entries()) {
-      if (child.type === 'html') children[index] = { type: 'paragraph', children: [child] };
-    }
-  });
-}
-
 export function bodyHtml(tree: Root, options: BodyOptions): Promise<Body> {
-  wrapRawBlocks(tree);
+  readBlocks(tree, options.isLegal);
   return new BodyWriter(options).write(tree);
 }

@@ -1,4 +1,3 @@
-import type { Root } from 'mdast';
 import { readTextFile } from '../../base/files.ts';
 import { withoutComments } from '../comments.ts';
 import { cachedByFiles } from '../file-cache.ts';
@@ -7,18 +6,19 @@ import type { Finding } from '../lint/finding.ts';
 import { lintProse } from '../lint/lint.ts';
 import { proseOfText, proseOfTitle, proseOfTree } from '../lint/prose.ts';
 import { loadRules, type Rules } from '../lint/rules.ts';
-import { parseMarkdown, slugOf, textOf } from '../markdown.ts';
-import { sourceOf } from '../positions.ts';
-import { frontMatterValues } from '../yaml-values.ts';
+import { asPrinted } from '../markdown/read.ts';
+import { parseMarkdown } from '../markdown.ts';
+import { locator, sourceOf } from '../positions.ts';
 import { bodyHtml } from './body.ts';
-import { FIELDS, type Field, MARGIN, PAGE_SIZES, type Paper } from './choices.ts';
+import { FIELDS, MARGIN, PAGE_SIZES, type Paper } from './choices.ts';
 import type { Draft, Warning } from './draft.ts';
+import { takeFront } from './front.ts';
 import { attribute, direction, escapeHtml, fillTemplate } from './html.ts';
 import { readPicture, withUprightLogo } from './images.ts';
 import { type Face, loadStyles } from './styles.ts';
+import { wordsIn } from './words.ts';
 
 const MAX_FOOTER_TITLE = 80;
-const CLI_KEYS = ['template', 'paper'];
 
 const UNCLOSED_COMMENT = {
   code: 'comment.unclosed',
@@ -32,6 +32,7 @@ export type Composed = {
   css: string;
   faces: Face[];
   paper: Paper;
+  hasCover: boolean;
   title: string;
   author?: string;
   lang: string;
@@ -46,44 +47,6 @@ const readTemplate = cachedByFiles(async (path: string) =>
   (await readTextFile(path, MAX_KIT_FILE_BYTES)).replace(/<!--.*?-->/gs, '').replace(/(?<=>|\}\})\s*\n\s*/g, ''),
 );
 const readLogo = cachedByFiles(readPicture);
-
-const oneLine = (text = ''): string => text.replace(/\s+/g, ' ').trim();
-
-/** Takes front matter, and a first heading that repeats the title, out of the body. Arguments win over both. */
-function takeFields(draft: Draft, tree: Root, warnings: Warning[]): Record<Field | 'lang', string> {
-  const [first] = tree.children;
-  const front = first?.type === 'yaml' ? frontMatterValues(first.value) : undefined;
-  if (front) tree.children.shift();
-  const stated = (name: string): string => oneLine(front?.find(({ key }) => key === name)?.value);
-  const unused = front?.map(({ key }) => key).filter((key) => ![...FIELDS, ...CLI_KEYS, 'lang'].includes(key)) ?? [];
-  if (unused.length > 0) {
-    warnings.push({
-      code: 'front-matter.not-printed',
-      message: `This front matter is not printed: ${unused.join(', ').slice(0, 300)}.`,
-    });
-  }
-  const entries = FIELDS.map((name) => [name, oneLine(draft[name]) || stated(name)]);
-  const fields = Object.fromEntries(entries) as Record<Field, string>;
-  const [top] = tree.children;
-  if (
-    top?.type === 'heading' &&
-    top.depth === 1 &&
-    top.children.every(({ type }) => /^(?:text|strong|emphasis|inlineCode)$/.test(type))
-  ) {
-    fields.title ||= oneLine(textOf(top));
-    if (slugOf(textOf(top)) === slugOf(fields.title)) tree.children.shift();
-  }
-  // A contract's date is never guessed.
-  if (draft.template === 'memo' || draft.template === 'brief') fields.date ||= today();
-  return { ...fields, lang: /^[a-z]{2,3}(?:-[a-z\d]{2,8})*$/i.test(stated('lang')) ? stated('lang') : 'en' };
-}
-
-const MONTHS = 'January February March April May June July August September October November December'.split(' ');
-
-// Intl would cost more to load than the whole preview takes.
-function today(now = new Date()): string {
-  return `${MONTHS[now.getMonth()]} ${now.getDate()}, ${now.getFullYear()}`;
-}
 
 async function lintFields(draft: Draft, rules: Rules): Promise<Finding[]> {
   const findings: Finding[] = [];
@@ -107,7 +70,7 @@ export async function compose(
   const templatePaths = [kit.file(`templates/${draft.template}.html`), kit.file('templates/footer.html')];
   const logoPath = kit.file('logo.svg', 'logo.png', 'logo.jpg', 'logo.jpeg', 'logo.webp');
   const [tree, rules, styles, logo, [template = '', footer = '']] = await Promise.all([
-    parseMarkdown(visible.text),
+    parseMarkdown(visible.text).then((parsed) => asPrinted(visible.text, parsed)),
     loadRules(kit, draft.mode ?? 'default'),
     loadStyles(kit),
     readLogo(logoPath),
@@ -121,17 +84,31 @@ export async function compose(
 
   const warnings = [...styles.warnings];
   if (visible.unclosed) warnings.push(UNCLOSED_COMMENT);
-  const { lang, ...fields } = takeFields(draft, tree, warnings);
+  const { fields, lang, hasCover, ...settings } = takeFront(draft, tree, warnings);
+  const words = wordsIn(lang);
   const paper = draft.paper ?? 'letter';
   const width = PAGE_SIZES[paper].width - MARGIN.left - MARGIN.right;
-  const body = await bodyHtml(tree, { source: visible.text, folder, width, undrawable });
+  const locate = locator(source);
+  const lineOf = (offset: number): number => locate(visible.toSource(offset)).line;
+  const body = await bodyHtml(tree, {
+    source: visible.text,
+    lineOf,
+    folder,
+    width,
+    undrawable,
+    css: styles.css,
+    lang,
+    words,
+    ...settings,
+  });
   const logoUri = 'uri' in logo && !undrawable.has(logo.uri) ? logo.uri : undefined;
   if (!logoUri) {
     const problem = 'problem' in logo ? logo.problem : 'the file is damaged';
     warnings.push({ code: 'image.not-drawn', message: `The logo ${logoPath} was not drawn: ${problem}.` });
   }
-  for (const name of [...FIELDS, 'body'] as const) {
-    if ((name === 'body' || draft[name]) && !new RegExp(`\\{\\{\\s*${name}\\s*\\}\\}`).test(template)) {
+  const given = { ...draft, subtitle: fields.subtitle, cover: hasCover, body: true };
+  for (const name of [...FIELDS, 'subtitle', 'cover', 'body'] as const) {
+    if (given[name] && !new RegExp(`\\{\\{[\\s#]*${name}\\s*\\}\\}`).test(template)) {
       warnings.push({
         code: 'template.no-place',
         message: `${templatePaths[0]} has no {{${name}}}, so the ${name} is not printed.`,
@@ -141,7 +118,9 @@ export async function compose(
 
   const title = [...fields.title];
   const values = {
-    ...Object.fromEntries(FIELDS.map((name) => [name, attribute(fields[name])])),
+    ...Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, attribute(value)])),
+    ...Object.fromEntries(Object.entries(words).map(([name, word]) => [`label_${name}`, word])),
+    cover: hasCover ? `height:${Math.floor(PAGE_SIZES[paper].height) - MARGIN.top - MARGIN.bottom - 2}px` : '',
     short_title: escapeHtml(
       title.length > MAX_FOOTER_TITLE ? `${title.slice(0, MAX_FOOTER_TITLE).join('')}…` : fields.title,
     ),
@@ -157,6 +136,7 @@ export async function compose(
     css: styles.css,
     faces: styles.faces,
     paper,
+    hasCover: hasCover && template.includes('{{#cover}}'),
     title: fields.title,
     author: fields.author || undefined,
     lang,

@@ -21,4 +21,4 @@ export const draftInput = z.object({
 export type Draft = z.output<typeof draftInput>;
 
 /** Something that the document does not show as it was asked to. */
-export type Warning = { code: string; message: string };
+export type Warning = { code: string; message: string; line?: number };

@@ -17,3 +17,15 @@ export function fillTemplate(template: string, values: Record<string, string | u
     return section ? (value ? fillTemplate(inner, values) : '') : (value ?? '');
   });
 }
+
+export const PAGE_BREAK = '<div style="break-before:page"></div>';
+/** Parts the blocks of a document that has footnotes, so that they can be set between them. */
+export const BLOCK_MARK = '<!--block-->';
+/** Takes no room, but reaches under what follows: so that never starts with a sliver at the foot of a page. */
+export const GOOD_START = '<div class="good-start"></div>';
+
+/** A box that stays on one page if it is short. */
+export function keptWhole(tag: string, classes: string, attributes: string, inner: string): string {
+  const isShort = inner.length < 1_500 && inner.split(/\n|<p|<br/).length <= 16;
+  return `${isShort ? '' : GOOD_START}<${tag} class="${`${classes}${isShort ? ' short' : ''}`.trim()}"${attributes}>${inner}</${tag}>`;
+}

@@ -94,10 +94,16 @@ const TURNS: Record<number, string> = {
 };
 
 /** Sized and turned upright here, because the engine heeds neither max-width within text nor a camera's orientation. */
-export function imageHtml(picture: Drawable, alt: string, room: number, tallest = MAX_SHOWN_HEIGHT): string {
+export function imageHtml(
+  picture: Drawable,
+  alt: string,
+  room: number,
+  wanted: Partial<Record<'width' | 'height', number>> = {},
+): string {
   const upright = <Side>(a: Side, b: Side): [Side, Side] => (picture.orientation >= 5 ? [b, a] : [a, b]);
   const [across, down] = upright(picture.width, picture.height);
-  const scale = Math.min(1, room / across, tallest / down);
+  const asked = Math.min((wanted.width ?? Infinity) / across, (wanted.height ?? Infinity) / down);
+  const scale = Math.min(asked === Infinity ? 1 : asked, room / across, MAX_SHOWN_HEIGHT / down);
   const scaled = (side: number): number => Math.max(1, Math.floor(side * scale));
   const [width, height] = [scaled(picture.width), scaled(picture.height)];
   const image = (style = ''): string =>
@@ -116,5 +122,5 @@ const LOGO_HEIGHT = 26;
 /** A template's own tag cannot turn a logo that was photographed on its side. */
 export const withUprightLogo = (template: string, logo: Picture): string =>
   'uri' in logo && TURNS[logo.orientation]
-    ? template.replace(LOGO_TAG, imageHtml(logo, 'Logo', Infinity, LOGO_HEIGHT))
+    ? template.replace(LOGO_TAG, imageHtml(logo, 'Logo', Infinity, { height: LOGO_HEIGHT }))
     : template;

@@ -74,9 +74,11 @@ async function readSheet(path: string): Promise<Styles> {
   return { ...sheet, css: root.toString().replaceAll('</', '<\\/') };
 }
 
-/** Our palette, the layout, then the team's brand.css, which can therefore override either. */
+/** Our palette and blocks, the layout, then the team's brand.css, which can therefore override any of them. */
 async function combine(layout: string, ...own: string[]): Promise<Styles> {
-  const sheets = await Promise.all([bundledFile('brand.css'), layout, ...own].map(readSheet));
+  const sheets = await Promise.all(
+    [bundledFile('brand.css'), bundledFile('templates/blocks.css'), layout, ...own].map(readSheet),
+  );
   const css = sheets.map((sheet) => sheet.css);
   if (own.length > 0) css.push((await import('./legible.ts')).legibleTheme(css));
   const keyOf = ({ family, weight = '400', style = 'normal', range }: Face): string =>

@@ -2,8 +2,6 @@ import { lastAtMost } from '../positions.ts';
 
 /** Ends a block, and stands where code or a URL was. No rule matches across it. */
 export const BARRIER = '\0';
-/** Folding drops it, so it stands where markup must not split a word. */
-export const INVISIBLE = '\u00ad';
 
 const SPACE = '\\t\\n\\r\\u00a0\\u2000-\\u200a\\u202f';
 const LOOK_ALIKES: Record<string, string> = { '’': "'", '‘': "'", ʼ: "'", '‐': '-', '‑': '-', '−': '-', İ: 'I' };

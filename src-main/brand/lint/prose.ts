@@ -1,10 +1,11 @@
 import type { Nodes, Root } from 'mdast';
 import { readsAsText, type Visible, withoutComments } from '../comments.ts';
 import { FIELDS } from '../document/choices.ts';
+import { asPrinted } from '../markdown/read.ts';
 import { endOf, parseInParts, startOf } from '../markdown.ts';
 import type { Span } from '../positions.ts';
 import { frontMatterValues } from '../yaml-values.ts';
-import { BARRIER, fold, INVISIBLE } from './fold.ts';
+import { BARRIER, fold } from './fold.ts';
 import { SourceMap } from './source-map.ts';
 
 /** A depth of 0 is a title that stands outside the outline, as in front matter. */
@@ -16,8 +17,8 @@ export type Prose = { text: string; titles: Title[]; toSource: SourceMap['toSour
 const PROSE_KEYS: string[] = [...FIELDS, 'subtitle', 'description', 'summary', 'subject'];
 const ADDRESS =
   /(?:\b[a-z]{2,12}:\/\/|\bwww\.|\bmailto:|(?<![\w.-])[\w.-]+\.(?:com|org|net|io|ca|dev|app)\/)[^\s\0<>]+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+/gi;
-const HTML_CODE = /<(script|style|pre|code)\b[\s\S]*?(?:<\/\1>|$)|<\/?[a-z][^<>]*>/gi;
-const FORMATTING_TAG = /^<\/?(?:a|b|i|u|em|strong|span|mark)\b/i;
+/** Fences whose words are printed as prose. */
+const DRAWN_FENCE = /^(?:chart|stats|mermaid|math)$/i;
 
 class ProseBuilder {
   readonly #texts: string[] = [];
@@ -48,7 +49,7 @@ class ProseBuilder {
   addTree(tree: Root, offset = 0): void {
     this.#offset = offset;
     const first = this.#texts.length;
-    this.#addChildren(tree.children, true);
+    this.#addChildren(tree.children);
     // One string is far cheaper to keep than the many that it was made of.
     this.#texts.push(this.#texts.splice(first).join(''));
   }
@@ -76,14 +77,25 @@ class ProseBuilder {
       case 'break':
         this.#append(' ');
         break;
-      case 'html':
-        this.add(node.value, startOf(node), endOf(node), node.value.replace(HTML_CODE, maskHtml));
+      case 'code':
+      case 'formula': {
+        const lang = node.type === 'code' ? (node.lang?.toLowerCase() ?? '') : 'math';
+        const start =
+          node.type === 'code'
+            ? this.source.indexOf('\n', this.#offset + startOf(node)) + 1 - this.#offset
+            : startOf(node);
+        this.#append(BARRIER);
+        if (DRAWN_FENCE.test(lang)) this.add(node.value, start, endOf(node), maskDrawing(lang, node.value));
+        this.#append(BARRIER);
         break;
+      }
       case 'image':
       case 'imageReference':
         this.#append(BARRIER);
-        this.add(node.alt ?? '', startOf(node) + 2, endOf(node));
-        this.#append(BARRIER);
+        for (const text of [node.alt, 'title' in node && node.title]) {
+          if (text) this.#addWithin(text, node);
+          this.#append(BARRIER);
+        }
         break;
       case 'definition':
         if (readsAsText(node)) {
@@ -101,6 +113,10 @@ class ProseBuilder {
       case 'heading':
         this.title(node.depth, () => this.#addChildren(node.children));
         break;
+      case 'styled':
+        if (node.tag === 'kbd') this.#append(BARRIER);
+        else this.#addChildren(node.children);
+        break;
       case 'emphasis':
       case 'strong':
       case 'delete':
@@ -109,8 +125,7 @@ class ProseBuilder {
         this.#addChildren(node.children);
         break;
       default:
-        if ('children' in node)
-          this.#addChildren(node.children, node.type !== 'paragraph' && node.type !== 'tableCell');
+        if ('children' in node) this.#addChildren(node.children);
         this.#append(BARRIER);
     }
   }
@@ -122,14 +137,14 @@ class ProseBuilder {
     this.add(value, start, start + value.length);
   }
 
-  #addChildren(children: Nodes[], areBlocks = false): void {
-    let inCode = false;
-    for (const child of children) {
-      const codeTag = !areBlocks && child.type === 'html' ? /^<(\/?)(?:code|kbd)\b/i.exec(child.value) : null;
-      if (codeTag) inCode = !codeTag[1];
-      if (!inCode) this.#addNode(child);
-      if (areBlocks && child.type === 'html') this.#append(BARRIER);
-    }
+  #addWithin(value: string, node: Nodes): void {
+    const at = this.source.slice(this.#offset + startOf(node), this.#offset + endOf(node)).indexOf(value);
+    if (at === -1) this.add(value, startOf(node) + 2, endOf(node));
+    else this.add(value, startOf(node) + at, startOf(node) + at + value.length);
+  }
+
+  #addChildren(children: Nodes[]): void {
+    for (const child of children) this.#addNode(child);
   }
 
   #addFrontMatter(yaml: string, fence: number): void {
@@ -147,9 +162,17 @@ class ProseBuilder {
   }
 }
 
-function maskHtml(markup: string): string {
-  if (/^<br\b/i.test(markup)) return ' '.repeat(markup.length);
-  return (FORMATTING_TAG.test(markup) ? INVISIBLE : BARRIER).repeat(markup.length);
+/** What parts one label or cell from the next is a barrier, and so is a diagram's name for a node that has a label. */
+function maskDrawing(lang: string, source: string): string {
+  const barred = (markup: string): string => BARRIER.repeat(markup.length);
+  if (lang !== 'mermaid') return source.replace(/[|\n]/g, barred);
+  const names = new Set(source.match(/(?<![\w-])\w+(?=[[({])/g));
+  return source
+    .replace(/^\s*%%.*|"[^"\n]*"|[[({|][^\n\])}|]*[\])}|]|\w+/gm, (part) =>
+      names.has(part) || part.includes('%%') ? barred(part) : part,
+    )
+    .replace(/<br ?\/?>/g, (tag) => ' '.repeat(tag.length))
+    .replace(/[[\]{}|\n]|-->/g, barred);
 }
 
 /** With its places in the text as it was written. No fix may replace a span that has a comment inside. */
@@ -171,7 +194,9 @@ export function proseOfTree(visible: Visible, tree: Root): Prose {
 export async function proseOfMarkdown(source: string): Promise<Prose> {
   const visible = await withoutComments(source);
   const builder = new ProseBuilder(visible.text);
-  for await (const { tree, offset } of parseInParts(visible.text)) builder.addTree(tree, offset);
+  for await (const { text, tree, offset } of parseInParts(visible.text)) {
+    builder.addTree(await asPrinted(text, tree), offset);
+  }
   return amongComments(builder.finish(), visible);
 }
 

@@ -4,14 +4,20 @@ import { initSync, PdfRenderer, type RenderOptions } from 'takumi-pdf/no-init';
 import { AppError, messageOf } from '../../base/errors.ts';
 import { vendorPath } from '../../base/paths.ts';
 import { serveJobs } from '../../base/worker.ts';
-import { MARGIN } from '../document/choices.ts';
+import { MARGIN, PAGE_SIZES } from '../document/choices.ts';
 import type { Composed } from '../document/compose.ts';
+import { BLOCK_MARK, PAGE_BREAK } from '../document/html.ts';
 import type { Face } from '../document/styles.ts';
 import { stampOf } from '../file-cache.ts';
 import { failingImages, imagesIn, svgLabels } from './embedded-images.ts';
+import { NO_FALSE_ITALICS, rulesUsed, withSlantedWords } from './engine-input.ts';
+import { type Trials, withNotesOnPages } from './footnotes.ts';
+import { linkTargets, pageCount } from './pdf-facts.ts';
 import { systemFontsFor } from './system-fonts.ts';
 
 const MAX_FONT_SEARCHES = 3;
+const BYTES_PER_ELEMENT = 20_000;
+const MAX_RESERVED_BYTES = 1_500_000_000;
 
 export type Layout = Omit<Composed, 'findings' | 'warnings' | 'files' | 'inputs'>;
 type Printed = { bytes: Uint8Array; pages: number; uncovered: number[] };
@@ -23,12 +29,20 @@ if (!process.versions.electron) {
   setFlagsFromString('--wasm-tiering-budget=100000000');
   setFlagsFromString('--wasm-num-compilation-tasks=1');
 }
-initSync({ module: readFileSync(vendorPath('takumi_pdf_wasm_bg.wasm')) });
+const engine = initSync({ module: readFileSync(vendorPath('takumi_pdf_wasm_bg.wasm')) });
+
+/** The engine's memory grows in small steps, and each makes V8 collect garbage. Pages that are never used cost nothing. */
+function reserveMemory(html: string): void {
+  const bytes = Math.min(MAX_RESERVED_BYTES, (html.match(/<\//g)?.length ?? 0) * BYTES_PER_ELEMENT);
+  if (bytes > engine.memory.buffer.byteLength) engine.__wbindgen_free(engine.__wbindgen_malloc(bytes, 1), bytes, 1);
+}
 
 /** A renderer with one kit's fonts, and the system fonts that its documents have needed so far. */
 class Press {
   readonly renderer = new PdfRenderer();
   readonly #families = new Set<string>();
+  /** By family, in lower case. */
+  readonly #hasItalic = new Map<string, boolean>();
   readonly #tried = new Set<string>();
   /** The images of the latest document. The logo, at least, will come again. */
   #readable: string[] = [];
@@ -43,7 +57,11 @@ class Press {
       style,
     });
     if (registered.length === 0) throw new Error('it holds no font');
-    for (const { name } of registered) this.#families.add(name);
+    for (const { name, faces } of registered as { name: string; faces: { style: string }[] }[]) {
+      this.#families.add(name);
+      const key = name.toLowerCase();
+      this.#hasItalic.set(key, this.#hasItalic.get(key) || faces.some((face) => face.style !== 'normal'));
+    }
   }
 
   async render(layout: Layout): Promise<Rendered> {
@@ -53,22 +71,53 @@ class Press {
     const blank = await failingImages(unseen, async (html) => (await this.renderer.measure(html)).height > 0);
     if (blank.length > 0) return { undrawable: [...blank, ...(await this.#undecodable(images))] };
     this.#readable = images;
+    reserveMemory(layout.html);
     try {
+      const forEngine = this.#forEngine(layout);
+      const hasNotes = layout.html.includes(BLOCK_MARK);
       // The engine draws boxes in an SVG without a word, so a trial page finds fonts for that text, or names what has none.
-      const labels = svgLabels(images);
-      const trial = labels
-        ? await this.#print({ ...layout, html: `<p>${labels}</p>`, footer: '<div></div>' })
-        : undefined;
-      const printed = await this.#print(layout);
+      // Footnotes are set by measure, so their document's fonts must be found first too.
+      const rare = svgLabels(images) + (hasNotes ? [...new Set(layout.html.match(/\P{ASCII}/gu))].join(' ') : '');
+      const trial = rare ? await this.#print({ ...layout, html: `<p>${rare}</p>`, footer: '<div></div>' }) : undefined;
+      const html = hasNotes ? await withNotesOnPages(forEngine.html, this.#trials(forEngine)) : forEngine.html;
+      const printed = await this.#print({ ...forEngine, html });
       return { ...printed, uncovered: [...new Set([...printed.uncovered, ...(trial?.uncovered ?? [])])] };
     } catch (error) {
       return this.#explain(error, images);
     }
   }
 
-  async #print({ html, footer, css, paper, title, author, lang }: Layout): Promise<Printed> {
+  #forEngine(layout: Layout): Layout {
+    const lacksItalic = (variable: string): boolean => {
+      const family = [...layout.css.matchAll(new RegExp(`${variable}: *["']?([^"',;}]+)`, 'g'))].at(-1)?.[1] ?? '';
+      return this.#hasItalic.get(family.trim().toLowerCase()) === false;
+    };
+    const lacking = { body: lacksItalic('--font-body'), heading: lacksItalic('--font-heading') };
+    const html = lacking.body || lacking.heading ? withSlantedWords(layout.html, lacking) : layout.html;
+    return { ...layout, html, css: NO_FALSE_ITALICS + rulesUsed(layout.css, layout.html + layout.footer) };
+  }
+
+  #trials({ css, paper, lang }: Layout): Trials {
+    const options = () => ({ css, lang, size: paper, fontFamilies: [...this.#families] });
+    const top = PAGE_SIZES[paper].height - MARGIN.top;
+    return {
+      pageHeight: top - MARGIN.bottom,
+      heightOf: async (html) => (await this.renderer.measure(html, options())).height,
+      placesIn: async (html, ids) => {
+        const links = ids.map((id) => `<a href="#${id}" style="display:block;height:1px"></a>`).join('');
+        const pdf = await this.renderer.render(
+          `<div>${html.replaceAll(' href="#', ' data-href="#')}${PAGE_BREAK}${links}</div>`,
+          { ...options(), margin: MARGIN, tagged: false, uncoveredText: 'placeholder' },
+        );
+        return linkTargets(pdf).map(({ page, up }) => ({ page, y: top - up }));
+      },
+    };
+  }
+
+  async #print({ html, footer, css, paper, hasCover, title, author, lang }: Layout): Promise<Printed> {
     const metadata = { title, authors: author ? [author] : [], creator: 'Frame Companion' };
-    const options: RenderOptions = { css, footer, lang, metadata, size: paper, margin: MARGIN, outline: true };
+    const pages = hasCover ? { first: { footer: false as const } } : undefined;
+    const options: RenderOptions = { css, footer, pages, lang, metadata, size: paper, margin: MARGIN, outline: true };
     let uncovered: number[] = [];
     for (let searches = 0; ; searches++) {
       try {
@@ -112,13 +161,6 @@ class Press {
       'If the kit has its own CSS or templates, remove what this names; otherwise try a shorter document.',
     );
   }
-}
-
-function pageCount(pdf: Uint8Array): number {
-  const bytes = Buffer.from(pdf.buffer, pdf.byteOffset, pdf.length);
-  const marker = 'obj\n<</Type/Pages/Count ';
-  const at = bytes.indexOf(marker) + marker.length;
-  return Number.parseInt(bytes.toString('latin1', at, at + 8), 10);
 }
 
 let current: { stamp: string; press: Press } | undefined;

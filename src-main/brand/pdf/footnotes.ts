@@ -1,0 +1,114 @@
+// The engine has no footnotes, so they are set by trial. A stretch of the document is printed to learn where each block
+// ends. The page is then ended by hand after the last block that leaves room, with its notes pushed down to its foot.
+// What follows starts at the top of a page, so each trial prints only from there, and the cost stays linear.
+import { BLOCK_MARK, PAGE_BREAK } from '../document/html.ts';
+
+const LEAST_GAP = 6;
+/** Against rounding, which would send the notes to a page of their own. */
+const SLACK = 3;
+const BLOCKS_AHEAD = 16;
+const NEVER_LAST = /^<(?:h\d|p class="lead-in|div style="break-before)/;
+/** With a height, so that no margin from the page before reaches past it, and a trial starts as the real page will. */
+const NEW_PAGE = '<div style="break-before:page;height:1px"></div>';
+
+export type Trials = {
+  /** Of the part of a page that holds text, in pixels. */
+  pageHeight: number;
+  /** Where the elements with these ids are, from the top of the text on their pages. */
+  placesIn(html: string, ids: string[]): Promise<Place[]>;
+  heightOf(html: string): Promise<number>;
+};
+export type Place = { page: number; y: number };
+
+class NoteSetter {
+  readonly #head: string;
+  /** The last of these is the rest of the template. */
+  readonly #blocks: string[];
+  /** For each block, the notes that it is the first to mention. */
+  readonly #notes: string[][];
+
+  constructor(
+    html: string,
+    private readonly trials: Trials,
+  ) {
+    const [head = '', ...blocks] = html.slice(0, -'</div>'.length).split(BLOCK_MARK);
+    const [list = ''] = blocks.splice(-2, 1);
+    const unset = new Map(
+      list
+        .slice(0, -'</ol>'.length)
+        .split(/(?=<li id="note-)/)
+        .slice(1)
+        .map((note) => [/\d+/.exec(note)?.[0], note]),
+    );
+    const take = (text: string): string[] =>
+      [...text.matchAll(/href="#note-(\d+)"/g)].flatMap(([, number]) => {
+        const note = unset.get(number);
+        unset.delete(number);
+        return note ? [note, ...take(note)] : [];
+      });
+    [this.#head, this.#blocks, this.#notes] = [head, blocks, blocks.map(take)];
+    this.#notes[blocks.length - 1] = [...unset.values()];
+  }
+
+  async set(): Promise<string> {
+    let [html, from] = [this.#head, 0];
+    for (;;) {
+      const first = this.#notes.findIndex((notes, at) => at >= from && notes.length > 0);
+      if (first === -1) return `${html}${this.#blocks.slice(from).join('')}</div>`;
+      const { next, foot } = await this.#endOfPage(from, first);
+      html += this.#blocks.slice(from, next).join('') + foot;
+      from = next;
+      while (this.#blocks[from] === PAGE_BREAK) from++;
+      if (this.#blocks.slice(from).some((block, at) => /<(?!\/)/.test(block) || this.#notes[from + at]?.length))
+        html += NEW_PAGE;
+    }
+  }
+
+  /** `from` starts a page, and `first` is the next block with notes. Returns the block that starts a later page. */
+  async #endOfPage(from: number, first: number): Promise<{ next: number; foot: string }> {
+    const { pageHeight } = this.trials;
+    const ends = await this.#endsOf(from, first);
+    const endOf = (at: number): Place => ends[at - from] as Place;
+    let start = first;
+    while (start > from && NEVER_LAST.test(this.#blocks[start - 1] ?? '')) start--;
+    const { page } = endOf(first);
+    const before = start > from && this.#blocks[start - 1] !== PAGE_BREAK ? endOf(start - 1) : undefined;
+    // A block that runs over from low on a page moves to the next, so that its marks and notes stay together.
+    if (before && before.page === page - 1 && before.y > pageHeight * 0.6) return { next: start, foot: '' };
+    for (let last = from + ends.findLastIndex((end) => end.page === page); last >= first; last--) {
+      if (last > first && NEVER_LAST.test(this.#blocks[last] ?? '')) continue;
+      const list = this.#listFor(first, last);
+      const gap =
+        pageHeight -
+        SLACK -
+        endOf(last).y -
+        (await this.trials.heightOf(`${/^<[^>]*>/.exec(this.#head)?.[0]}${list}</div>`));
+      if (gap >= LEAST_GAP) return { next: last + 1, foot: `<div style="padding-top:${gap}px">${list}</div>` };
+    }
+    if (before?.page === page) return { next: start, foot: '' };
+    // No page has room for both, so the notes run on after their block.
+    return { next: first + 1, foot: `<div style="padding-top:${LEAST_GAP}px">${this.#listFor(first, first)}</div>` };
+  }
+
+  #listFor(first: number, last: number): string {
+    return `<ol class="notes" style="margin:0">${this.#notes
+      .slice(first, last + 1)
+      .flat()
+      .join('')}</ol>`;
+  }
+
+  /** Where each block ends, from `from` until the page on which `first` ends is full. */
+  async #endsOf(from: number, first: number, ahead = BLOCKS_AHEAD): Promise<Place[]> {
+    const blocks = this.#blocks.slice(from, first + ahead);
+    const isAll = from + blocks.length === this.#blocks.length;
+    const ids = blocks.map((_, at) => `end-${at}`);
+    // Raised, or the mark would go to the next page with a block that starts there.
+    const marked = blocks.map((block, at) => `${block}<div id="${ids[at]}" style="position:relative;top:-1px"></div>`);
+    const html = `${this.#head}${from > 0 ? NEW_PAGE : ''}${marked.join('')}${isAll ? '' : this.#blocks.at(-1)}</div>`;
+    const ends = await this.trials.placesIn(html, ids);
+    return isAll || ends.at(-1)?.page !== ends[first - from]?.page ? ends : this.#endsOf(from, first, ahead * 2);
+  }
+}
+
+/** `html` has a mark before and after each block, and its list of notes is the last block. */
+export const withNotesOnPages = (html: string, trials: Trials): Promise<string> => new NoteSetter(html, trials).set();
