@@ -10,7 +10,9 @@ function rewrite(path: string): void {
   renameSync(`${path}.new`, path);
 }
 
-function editor(server: McpProcess, path: string): (tool: string, input?: object) => Promise<unknown> {
+type Editor = (tool: string, input?: object) => Promise<unknown>;
+
+function editor(server: McpProcess, path: string): Editor {
   let revision = 0;
   return (tool, input) => server.call(`brings_${tool}`, { path, expectedRevision: revision++, ...input });
 }
@@ -100,6 +102,43 @@ async function groupingRow(server: McpProcess, path: string): Promise<Row> {
   };
 }
 
+/** A frame that holds 199 nodes, half of them texts: in one call, and in a call for each. */
+async function composingRow(server: McpProcess, folder: string, command: string): Promise<Row> {
+  const children = Array.from({ length: 199 }, (_, i) =>
+    i % 2 ? { type: 'rectangle', width: 200, height: 8 } : { type: 'text', text: `Row ${i} of the list` },
+  );
+  const [composing, single]: [number[], number[]] = [[], []];
+  for (let run = 0; run < 7; run++) {
+    const paths = ['composed', 'single'].map((way) => join(folder, `${command}-${way}-${run}.json`));
+    for (const path of paths) await server.call('brings_create_document', { path });
+    const [whole, edit] = paths.map((path) => editor(server, path)) as [Editor, Editor];
+    const oneByOne = async (): Promise<void> => {
+      await edit('create_frame', { id: uuid(0), x: 0, y: 0 });
+      for (const [i, { type, text, ...size }] of children.entries())
+        await edit(`create_${type}`, {
+          parentId: uuid(0),
+          x: 0,
+          y: 24 * i,
+          ...size,
+          ...(text && { content: text, fitText: true }),
+        });
+    };
+    composing.push(
+      ...(await timeEach(1, () => whole('compose', { tree: { type: 'frame', width: 400, gap: 8, children } }), 0)),
+    );
+    single.push(...(await timeEach(1, oneByOne, 0)));
+  }
+  const ratio = median(composing) / median(single);
+  const beside = `200 single calls ${ms(median(single))}: ${ratio.toFixed(3)}x`;
+  return {
+    work: `Compose 200 nodes, ${command}`,
+    ours: ms(median(composing)),
+    beside,
+    target: 'under 0.1x',
+    met: ratio < 0.1,
+  };
+}
+
 const suite: Suite = async ({ folder, report }) => {
   for (const [command, sizes] of [
     ['brings-mcp', [100, 1000, 10_000, 50_000]],
@@ -107,6 +146,7 @@ const suite: Suite = async ({ folder, report }) => {
   ] as const) {
     const server = await startMcp(commandPath(command), { FRAME_HOME: join(folder, 'data'), FRAME_EMBEDDINGS: 'off' });
     try {
+      report(await composingRow(server, folder, command));
       for (const size of sizes) {
         for await (const row of editRows(command, server, folder, size)) report(row);
         if (size === 1000) report(await groupingRow(server, join(folder, 'grouping.json')));

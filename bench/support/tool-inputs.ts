@@ -99,6 +99,9 @@ export const toolInputs: Record<string, MakeInput> = {
   brings_create_document: ({ folder }) => ({ path: join(folder, `${used++}.json`) }),
   brings_edit_page: (stage) => edit(stage, { action: 'rename', name: `Page ${used++}` }),
   brings_undo: onShape(() => ({})),
+  brings_compose: (stage) =>
+    edit(stage, { tree: { type: 'frame', width: 320, children: [{ type: 'text', text: prose(1) }] } }),
+  brings_batch: onShape((id) => ({ steps: [{ tool: 'duplicate', arguments: { nodeIds: [id] } }] })),
   brings_create_frame: create,
   brings_create_rectangle: create,
   brings_create_ellipse: create,

@@ -20,7 +20,7 @@ export class DesignError extends AppError {
 export const fileError = (code: ErrorCode, message: string, fix: string, cause?: unknown): DesignError =>
   new DesignError(code, '/file', message, fix, { cause });
 
-/** A broken rule of the format. Its pointer grows as it passes up through the checks, so valid values build none. */
+/** A broken rule of the format. Each enclosing check adds its key to `path` on the way up, so no pointer is built for valid values. */
 export class Violation extends Error {
   constructor(
     readonly code: ErrorCode,

@@ -1,14 +1,15 @@
 import { jsonBytes, REPLY_BUDGET, textWithinBudget } from '../base/budget.ts';
 import { existingNode, existingPage } from './edits/guards.ts';
 import { DesignError } from './errors.ts';
-import { boundsOf, pageBoxes } from './model/bounds.ts';
+import { type Bounds, boundsOf, pageBoxes } from './model/bounds.ts';
 import type { Design, Span } from './model/design.ts';
-import { childIdsOf, type DesignNode } from './model/types.ts';
+import { childIdsOf, type DesignNode, type Page } from './model/types.ts';
 
 const ROWS_BUDGET = REPLY_BUDGET - 10_000;
-// A name of control characters takes 6,000 bytes beside the part.
+// Leaves room for the node's name, which can take 6,000 bytes as JSON.
 const PART_BYTES = ROWS_BUDGET - 7_000;
 const EXCERPT_LENGTH = 80;
+const MAX_LISTED_FRAMES = 200;
 
 type ListRequest = {
   pageId?: string;
@@ -26,6 +27,20 @@ export const pageSummaries = (design: Design): PageSummary[] =>
     const { start, end } = design.span(rootNodeIds);
     return { id, name, nodes: end - start };
   });
+
+export type FrameSummary = { id: string; name: string; bounds: Bounds };
+
+/** A page's screens: the visible frames that lie in no other frame. */
+export function outerFrames(design: Design, page: Page): FrameSummary[] {
+  const boxOf = pageBoxes(design);
+  const framesIn = (id: string): DesignNode[] => {
+    const node = design.node(id);
+    if (!node.visible) return [];
+    return node.type === 'frame' ? [node] : childIdsOf(node).flatMap(framesIn);
+  };
+  const frames = page.rootNodeIds.flatMap(framesIn).slice(0, MAX_LISTED_FRAMES);
+  return frames.map(({ id, name }) => ({ id, name, bounds: boundsOf(boxOf(id)) }));
+}
 
 function spanOf(design: Design, { pageId, nodeId }: ListRequest): Span {
   if (nodeId) return design.span([existingNode(design, nodeId, '/nodeId').id]);

@@ -1,5 +1,7 @@
+import { batch } from './tools/batch.ts';
+import { compose } from './tools/compose.ts';
 import { documentTools } from './tools/documents.ts';
 import { nodeTools } from './tools/nodes.ts';
 import { render } from './tools/render.ts';
 
-export const designTools = [...documentTools, ...nodeTools, render];
+export const designTools = [...documentTools, compose, batch, ...nodeTools, render];

@@ -14,7 +14,7 @@ export function openBringsSession({
   settings,
 }: Environment): Session & { close(): Promise<void> | undefined } {
   const log = fileLog(home);
-  const { instructions, tools, close } = createGroup({ home, log });
+  const { instructions, tools, close } = createGroup({ home, log, listsEveryId: true });
   const server = createMcpServer({
     name: 'brings-mcp',
     listing: { instructions, tools: tools.map((tool) => describeTool(tool, { outputSchemas: true })), prompts: [] },

@@ -1,16 +1,15 @@
-import { Download, Shapes } from 'lucide-react';
+import { Shapes } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { api, type Reply, useAction, useRead } from '../kit/api.ts';
 import { Button, Select } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
-import { download } from '../kit/download.ts';
 import { moment, plural } from '../kit/format.ts';
 import { Facts } from '../kit/layout.tsx';
 import { Empty, Loaded, Notice } from '../kit/states.tsx';
 import { toast } from '../kit/toasts.tsx';
+import { Drawing, type View } from './drawing.tsx';
 
 type Lock = NonNullable<Reply<typeof api.design.watch.$post>['lock']>;
-type View = Reply<typeof api.design.view.$post>;
 
 const WATCH_MS = 400;
 
@@ -60,16 +59,8 @@ function LockNotice({ path, lock }: { path: string; lock: Lock }): ReactNode {
 }
 
 function Sheet({ path, view, onPage }: { path: string; view: View; onPage(id: string): void }): ReactNode {
-  const { name, revision, pages, pageId, url, notes } = view;
+  const { name, revision, pages, pageId, picture } = view;
   const page = pages.find(({ id }) => id === pageId);
-  const save = useAction((format: 'png' | 'svg') => api.design.export.$post({ json: { path, pageId, format } }));
-  const exportAs = (format: 'png' | 'svg'): void =>
-    save.mutate(format, {
-      onSuccess({ base64, notes: own }) {
-        download(base64, `${name} - ${page?.name}.${format}`);
-        if (own.length > 0) toast(own.join(' '), 'bad');
-      },
-    });
   return (
     <>
       <div className="inline wrap">
@@ -80,23 +71,16 @@ function Sheet({ path, view, onPage }: { path: string; view: View; onPage(id: st
           </small>
         </div>
         <Select label="Page" value={pageId} options={pages.map(({ id, name }) => [id, name])} onChange={onPage} />
-        <Button icon={Download} disabled={!url} aria-label="Export PNG" onClick={() => exportAs('png')}>
-          PNG
-        </Button>
-        <Button icon={Download} disabled={!url} aria-label="Export SVG" onClick={() => exportAs('svg')}>
-          SVG
-        </Button>
       </div>
-      <div className="canvas">
-        {url ? (
-          <img srcSet={`${url} 2x`} alt={`${page?.name} of ${name}`} />
-        ) : (
+      {picture ? (
+        <Drawing key={pageId} path={path} view={view} picture={picture} pageName={page?.name ?? ''} />
+      ) : (
+        <div className="canvas blank">
           <Empty icon={Shapes} title="This page is empty">
             It redraws as soon as something is added.
           </Empty>
-        )}
-      </div>
-      {notes.length > 0 && <small>{notes.join(' ')}</small>}
+        </div>
+      )}
     </>
   );
 }

@@ -309,7 +309,8 @@ test('the window sees pages, pictures and changes without a call being logged', 
   expect(await design.outline(path)).toEqual({
     name: 'Test',
     revision: 0,
-    activePageId: PAGE,
+    pageId: PAGE,
+    frames: [],
     pages: [{ id: PAGE, name: 'Page 1', nodes: 1 }],
   });
   expect(String((await design.picture(path, { format: 'svg' })).bytes)).toContain('#ff0000');

@@ -287,8 +287,18 @@ test('replies in other scripts keep to the budget, and no part ends inside a cha
   expect(JSON.parse(parts.join(''))).toEqual(read(path).nodes[0]);
 });
 
-test('a reply with many ids starts with its outcome, and can be shortened', async ({ folder, connection }) => {
-  const { edit } = editor(connection, writeDesign(folder, rectangles(1200)));
+test('a very large edit keeps to the reply budget', async ({ folder, connection }) => {
+  const path = writeDesign(folder, [{ type: 'frame', children: rectangles(5000) }]);
+
+  const deleted = await editor(connection, path).edit('delete_nodes', { nodeIds: [uuid(1)] });
+
+  expect(jsonBytes(deleted)).toBeLessThan(REPLY_BUDGET);
+  expect(deleted.affectedNodeIds.length + deleted.omittedNodeIds).toBe(5001);
+});
+
+test('brings-mcp lists every id, after the outcome, unless asked for fewer', async ({ folder, home }) => {
+  const server = await connectStdio({ command: 'brings-mcp', env: { FRAME_HOME: home } });
+  const { edit } = editor(server, writeDesign(folder, rectangles(1200)));
   const nodeIds = Array.from({ length: 1200 }, (_, i) => uuid(i + 1));
 
   const grouped = await edit('group_nodes', { nodeIds });

@@ -83,14 +83,14 @@ test.for(['brings-mcp', 'frame-mcp'])(
   },
 );
 
-test('brings-mcp lists sixteen tools with output schemas, and frame-mcp leaves those out', async ({ home, client }) => {
+test('brings-mcp lists output schemas, and frame-mcp leaves those out', async ({ home, client }) => {
   const brings = (await connectStdio({ command: 'brings-mcp', env: { FRAME_HOME: home } })).client;
   const { tools } = await brings.listTools();
   const inFrame = (await client.listTools()).tools.filter(({ name }) => name.startsWith('brings_'));
 
   expect(brings.getServerVersion()?.name).toBe('brings-mcp');
   expect(brings.getServerCapabilities()).toEqual({ tools: {} });
-  expect(tools.filter((tool) => tool.outputSchema)).toHaveLength(16);
+  expect(tools.filter((tool) => tool.outputSchema)).toHaveLength(17);
   expect(inFrame).toEqual(tools.map(({ outputSchema: _, ...tool }) => tool));
-  expect(JSON.stringify(inFrame).length).toBeLessThan(13_000);
+  expect(JSON.stringify(inFrame).length).toBeLessThan(15_600);
 });

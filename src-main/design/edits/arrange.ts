@@ -5,7 +5,7 @@ import { childIdsOf, type DesignNode, type Page } from '../model/types.ts';
 /** New versions of nodes by id, undefined for one that is removed. */
 export type Pending = Map<string, DesignNode | undefined>;
 
-/** `firstAtLevel` holds the first position at each level of nesting, complete for the levels that an edit added. */
+/** `firstAtLevel` is for the depth check: the position of the first node at each level. It skips untouched subtrees, which have passed. */
 type Arrangement = { nodes: DesignNode[]; positions: Positions; firstAtLevel: number[] };
 
 /** For an edit that changes no list of children. */

@@ -1,4 +1,5 @@
-import { checkingEdit } from '../errors.ts';
+import { checkingEdit, type DesignError } from '../errors.ts';
+import type { Bounds } from '../model/bounds.ts';
 import { Design } from '../model/design.ts';
 import { checkNodes, NodeChecker } from '../model/schema.ts';
 import { checkDepth } from '../model/tree.ts';
@@ -8,8 +9,20 @@ import { inDocumentOrder, inPlace, type Pending } from './arrange.ts';
 /** What an edit did. `written` is in the new document order, and `removed` in the old. */
 export type Change = { after: Design; written: string[]; removed: string[]; pagesChanged: boolean };
 
-/** A pure function: the design that it is given stays as it was. It returns that very design if nothing is to be saved. */
-export type Edit = (design: Design) => Change & { targets: readonly string[]; notes?: string[] };
+/** What an edit tells its caller beside the change. */
+type Remarks = {
+  /** The nodes that the edit was aimed at. */
+  targets: readonly string[];
+  /** The new node's id, if the caller did not choose it. */
+  generated?: string[];
+  /** Where a new text shows on the page. */
+  bounds?: Bounds;
+  notes?: string[];
+  warnings?: DesignError[];
+};
+
+/** Leaves the design that it is given as it was. If there is nothing to save, `after` is that same design. */
+export type Edit = (design: Design) => Change & Remarks;
 
 export type Pages = Pick<DesignDocument, 'pages' | 'activePageId'>;
 
@@ -18,12 +31,24 @@ export const pagesOf = ({ document: { pages, activePageId } }: Design): Pages =>
 export const changesNothing = ({ written, removed, pagesChanged }: Change): boolean =>
   written.length + removed.length === 0 && !pagesChanged;
 
-/** Compares as the file would, where 0 and -0 are the same, which Node's own deep comparison does not allow. */
+/** True if two values would be saved alike. Node's deep comparison will not do: it tells 0 from -0, and JSON does not. */
 function sameSaved(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (!a || !b || typeof a !== 'object' || typeof b !== 'object') return false;
   const [these, those] = [Object.values(a), Object.values(b)];
   return these.length === those.length && these.every((value, index) => sameSaved(value, those[index]));
+}
+
+/** `touched` holds every id that may differ between the two designs. */
+export function changeBetween(before: Design, after: Design, touched: Iterable<string>): Change {
+  const differing = [...touched].filter((id) => !sameSaved(before.find(id), after.find(id)));
+  const [was, is] = [before.document, after.document];
+  return {
+    after,
+    written: after.inDocumentOrder(differing.filter((id) => after.find(id))),
+    removed: before.inDocumentOrder(differing.filter((id) => !after.find(id))),
+    pagesChanged: is.activePageId !== was.activePageId || !sameSaved(is.pages, was.pages),
+  };
 }
 
 /** Pending changes over a design, so that an edit validates and saves only what it touches. */
@@ -32,7 +57,7 @@ export class Draft {
   #pages: Pages;
   #reordered = false;
 
-  /** `page` is the one whose roots a null parent stands for. */
+  /** A null parent means the top level of `page`. */
   constructor(
     private readonly base: Design,
     private readonly page: Page = base.activePage,
@@ -117,18 +142,7 @@ export class Draft {
       { ...base.document, pageOrder: pages.map((page) => page.id), activePageId, pages, nodes },
       positions,
     );
-    const [written, removed]: [string[], string[]] = [[], []];
-    for (const id of this.#nodes.keys()) {
-      const node = after.find(id);
-      if (!node) removed.push(id);
-      else if (!sameSaved(base.find(id), node)) written.push(id);
-    }
-    return {
-      after,
-      written: after.inDocumentOrder(written),
-      removed: base.inDocumentOrder(removed),
-      pagesChanged: activePageId !== base.document.activePageId || !sameSaved(pages, base.document.pages),
-    };
+    return changeBetween(base, after, this.#nodes.keys());
   }
 
   #find(id: string): DesignNode | undefined {

@@ -4,7 +4,7 @@ import type { DesignNode, Size, TextNode } from '../model/types.ts';
 import { changesNothing, Draft, type Edit } from './draft.ts';
 import { checkTargets, lockedError, named, noChangeError } from './guards.ts';
 
-/** In checking order. A node has a property exactly when it has the field. */
+/** In the order that the format checks them. A property can be set on any node that stores a field of that name. */
 const SETTABLE = [
   'name',
   'visible',

@@ -12,7 +12,7 @@ export type Reversal = {
   /** Each touched node as it was, or null for a new one. */
   nodes: [id: string, node: DesignNode | null][];
   pages?: Pages;
-  /** Of the touched parts as the edit left them: a program may change a file without raising its revision. */
+  /** A hash of the touched parts as the edit left them. It shows if a program has changed them without raising the revision. */
   digest: string;
 };
 

@@ -1,4 +1,4 @@
-// Calls that return at once are synchronous: a trip to the thread pool would cost more than they do.
+// Quick file operations are synchronous here, because handing them to Node's thread pool would take longer than they do.
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap, promisify } from 'node:util';
@@ -19,7 +19,7 @@ const scratch = Buffer.allocUnsafeSlow(128 * 1024);
 export const reasonOf = (error: unknown): string =>
   getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 
-// Without the change time, which sync and backup tools move by tagging a file.
+// The stamp leaves out ctime, which sync and backup tools change without touching the content.
 const stampFrom = (file: fs.BigIntStats): string => `${file.dev}:${file.ino}:${file.size}:${file.mtimeNs}`;
 
 /** Changes when the file does, as far as one `lstat` can tell. Undefined if there is no file. */
@@ -91,7 +91,7 @@ async function writeNewFile(path: string, pieces: Buffer[], like?: fs.BigIntStat
 /** Makes a file and any missing folders. False if the name is taken. */
 export async function createFile(path: string, pieces: Buffer[]): Promise<boolean> {
   try {
-    // Where a file stands in for the folder, opening gives the clearer reason.
+    // If part of the folder's path is a file, opening the document fails next, with a clearer error than this one.
     if (!fs.existsSync(dirname(path))) fs.mkdirSync(dirname(path), { recursive: true });
     await writeNewFile(path, pieces);
     return true;
@@ -182,7 +182,7 @@ export class DocumentFile {
     const done = untilDone(() => fs.rmSync(temporary, { force: true }));
     try {
       await writeNewFile(temporary, pieces, this.status);
-      // Times are too coarse to show every write, so the bytes are compared; the stamp covers the comparison itself.
+      // File times are too coarse to show every write, so the bytes are compared. The stamp catches a write during that comparison.
       if (!this.holds(old) || stampOf(this.path) !== stampFrom(this.status)) {
         const message = 'Another program saved the file during this edit. Its version was kept, and this edit was not.';
         throw fileError('document.changed', message, 'Read the document again, then repeat the edit.');

@@ -26,7 +26,7 @@ const NO_REVISION = -1;
 
 export type RecentFile = { path: string; editedAt: string };
 
-/** The line end comes first, so that an entry never joins one that a crash cut short. */
+/** Each entry starts with a line break, so that it gets its own line even if a crash left the last one unfinished. */
 const asEntries = (lines: string[]): string => lines.map((line) => `\n${line}`).join('');
 
 /** Undefined for a line torn by a crash. */
@@ -84,13 +84,13 @@ export class History {
     return () => this.#write(path, kept);
   }
 
-  /** Forgets the undone edits. The one before them now leads to `revision`, which has the same content. */
+  /** Drops the undone edits. The undo saved the older content as `revision`, so the edit before them now ends at that revision. */
   undoing(path: string, reversals: Reversal[], revision: number): JournalWrite {
     const journal = this.#journal(path);
     const tail = lastLines(journal, reversals.length + 1);
     const keptBytes = sizeOf(journal) - Buffer.byteLength(asEntries(tail));
     const previous = tail.length > reversals.length ? reversalIn(tail[0]) : undefined;
-    // Otherwise another program came between, and may have set the revision back so that the numbers meet again by chance.
+    // A gap between the two entries means that another program edited there. NO_REVISION keeps undo from ever crossing it.
     const to = previous?.to === reversals.at(-1)?.from ? revision : NO_REVISION;
     const line = previous && JSON.stringify({ ...previous, to });
     return () => {

@@ -1,3 +1,10 @@
+// How locking fits together. Before an edit, every Brings program creates NAME.brings.lock beside the document, and gives
+// up if that file already exists. This file makes, reads and removes it. Calls within one process never meet at the lock,
+// because store.ts queues them. If the process exits or gets a signal during an edit, sidecars.ts removes the lock on the
+// way out. A process that is killed outright leaves its lock behind, and neither its age nor its process id proves that
+// the owner is dead. So each of our processes also holds an operating-system lock on a marker file (presence.ts), and
+// starts its lock tokens with that marker's name, the "mark". Once the marker is free, the owner has certainly ended and
+// its lock is removed. Any other lock stays until the user removes it.
 import { existsSync, linkSync, lstatSync, readdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -17,7 +24,7 @@ const lockContent = z.object({
   startedAt: z.string(),
 });
 
-/** The owner's details are absent if the lock holds something else. `running` is known only on this computer. */
+/** A lock file that cannot be parsed gives only `lockPath` and `stamp`. `running` is known only for an owner on this computer. */
 export type LockOwner = {
   lockPath: string;
   stamp: string;
@@ -33,7 +40,7 @@ function readLock(lockPath: string): z.infer<typeof lockContent> | undefined {
     if (file.isFile() && file.size <= MAX_LOCK_BYTES)
       return lockContent.parse(JSON.parse(readFileSync(lockPath, 'utf8')));
   } catch {
-    // Whatever it holds, it is still a lock.
+    // A lock file that cannot be read still locks the document. Only its owner is unknown.
   }
   return undefined;
 }
@@ -74,7 +81,7 @@ export function removeLock(path: string, stamp: string): boolean {
 export const removeLeftovers: CleanUp = (path, mark) => {
   const stamp = stampOf(lockPathOf(path));
   const left = readLock(lockPathOf(path));
-  // A data folder may be shared between computers whose system locks do not reach each other.
+  // On a data folder that two computers share, the other one's marker can look free while its editor is alive.
   if (stamp && left?.token.startsWith(mark) && left.hostname === hostname()) removeLock(path, stamp);
   else removeTemporaryFiles(path, mark);
 };
@@ -90,7 +97,7 @@ function lockedError(path: string): DesignError {
   return fileError('document.locked', `The document is locked by ${who}${state}.`, fix);
 }
 
-/** Not synced: other programs see it at once, and after a power cut it would only be in the way. */
+/** There is no fsync: other programs see the file without one, and a lock has no reason to survive a power cut. */
 function writeNew(path: string, line: string): void {
   try {
     writeFileSync(path, line, { flag: 'wx', mode: 0o600 });
@@ -100,7 +107,7 @@ function writeNew(path: string, line: string): void {
   }
 }
 
-/** The lock gets its name only when it is whole: an empty one, left by a kill, would not say whose it is. */
+/** Writes the lock under a temporary name and links it into place, so that a kill never leaves an empty lock with no owner. */
 function placeLock(path: string, token: string): void {
   const content = { version: 1, token, pid: process.pid, hostname: hostname(), startedAt: new Date().toISOString() };
   const line = `${JSON.stringify(content)}\n`;
@@ -109,7 +116,7 @@ function placeLock(path: string, token: string): void {
   try {
     linkSync(draft, lockPathOf(path));
   } catch {
-    // FAT and some network drives have no hard links. If the name is taken, this fails in the same way.
+    // FAT and some network drives have no hard links. If linking failed because the lock exists, so will this.
     writeNew(lockPathOf(path), line);
   } finally {
     removeIfPossible(draft);

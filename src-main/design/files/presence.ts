@@ -25,8 +25,8 @@ function attempt(work: () => void): void {
 }
 
 /**
- * Proof of whether an editor on this data folder is alive. Each holds a system lock on a marker named by its mark, which
- * also starts the token of every document lock that it takes. A marker that can be locked again belonged to a dead one.
+ * Tells whether another editing process on this data folder is alive. Each process holds a system lock on its own marker
+ * file, and the system frees that lock however the process ends. The head of lock.ts says how this is used.
  */
 export class Presence {
   #own: Editor | undefined;
@@ -36,7 +36,7 @@ export class Presence {
     private readonly cleanUp: CleanUp,
   ) {}
 
-  /** For a lock on this document. */
+  /** A token for a lock on this document, starting with our mark. The path is noted, so that others can clean up if we die. */
   newToken(path: string): string {
     const token = crypto.randomUUID();
     try {
@@ -46,7 +46,7 @@ export class Presence {
       documents.add(path);
       return mark + token.slice(MARK_LENGTH);
     } catch {
-      // Without SQLite or a writable data folder there is no proof, and a leftover lock waits for the user.
+      // A marker needs SQLite and a writable data folder. Without one, a lock that we leave behind waits for the user.
       return token;
     }
   }
@@ -85,11 +85,11 @@ export class Presence {
     return { mark, documents: new Set(), end };
   }
 
-  /** Holding the marker keeps other contenders from cleaning up at the same time. */
+  /** We hold the dead editor's marker while we clean up, so that no other process does the same at once. */
   #cleanUpIfDead(mark: string): void {
     const marker = this.#markerOf(mark);
     const list = listOf(marker);
-    // A new editor makes its marker a moment before it locks it, and its list only afterwards.
+    // A young marker without a list may belong to an editor that is just starting, and has not locked it yet.
     if (!existsSync(list) && Date.now() - statSync(marker).mtimeMs < STARTING_MS) return;
     const held = tryLock(marker);
     if (!held) return;

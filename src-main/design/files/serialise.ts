@@ -7,11 +7,11 @@ const BLOCK_NODES = 16;
 /** A run of nodes as the file holds it, with a comma before each. */
 type Block = { nodes: DesignNode[]; bytes: Buffer };
 
-/** A document's saved form, in pieces. `blocks` go by their first node. */
+/** A document's saved form, in pieces. `blocks` is keyed by each block's first node. */
 export type Serialised = { pieces: Buffer[]; blocks: Map<DesignNode, Block> };
 
 function newBlock(nodes: DesignNode[]): Block {
-  // Two arrays deep gives the indentation that nodes have in the file.
+  // Wrapping the nodes in a second array makes JSON.stringify indent them as deeply as the file does.
   const text = JSON.stringify([nodes], null, 2);
   const bytes = Buffer.from(text).subarray('[\n  '.length, -'\n  ]\n]'.length);
   bytes.write(',');
@@ -32,7 +32,7 @@ export function serialise(document: DesignDocument, previous?: Serialised): Seri
   };
   for (let position = 0; previous && position < nodes.length; ) {
     const block = previous.blocks.get(nodes[position] as DesignNode);
-    // A short block joins the changed nodes before it, so that edits never shatter the file into small pieces.
+    // A short block after changed nodes is written again with them. Otherwise many edits would leave ever smaller blocks.
     const worthKeeping = block && (unwritten === position || block.nodes.length >= BLOCK_NODES / 2);
     if (worthKeeping && block.nodes.every((node, offset) => node === nodes[position + offset])) {
       writeUpTo(position);

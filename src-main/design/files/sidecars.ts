@@ -23,7 +23,7 @@ const cleanUps = new Set<() => unknown>();
 let watching = false;
 
 function cleanUpNow(): void {
-  // Last begun, first undone: a temporary file goes before the lock that guards it.
+  // In reverse order, so that a temporary file is removed before the lock that guards it.
   for (const cleanUp of [...cleanUps].reverse()) cleanUp();
 }
 
@@ -32,7 +32,7 @@ function watchForExit(): void {
   process.on('exit', cleanUpNow);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) {
     const onSignal = (): void => {
-      // Any other listener stops the process in its own way, and `exit` follows.
+      // If the app handles this signal too, it will end the process itself, and we clean up on `exit`.
       if (process.listenerCount(signal) > 1) return;
       cleanUpNow();
       process.off(signal, onSignal).kill(process.pid, signal);

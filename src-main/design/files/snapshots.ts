@@ -67,7 +67,7 @@ export class Snapshots {
   load(key: string, file: DocumentFile): Snapshot {
     const kept = this.#kept.get(key)?.snapshot;
     this.#drop(key);
-    // Before parsing, which takes several times the file's size for a moment.
+    // Room is made first, because parsing briefly takes several times the file's size in memory.
     this.#makeRoom(file.size);
     const snapshot = kept && file.holds(kept.onDisk) ? kept : parse(file);
     this.keep(key, snapshot);

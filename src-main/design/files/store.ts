@@ -21,7 +21,7 @@ type Result = { change: ReturnType<Edit>; error?: undefined } | { change?: undef
 /** `actual` is the revision that the file had, once known. */
 export type EditOutcome = Result & { actual: number | null; lockReleased: boolean };
 
-/** The same for every spelling of a path that runs through linked folders, even before its own folder exists. */
+/** Resolves linked folders, so that one file has one key however its path is written. Its folder need not exist yet. */
 function canonical(path: string): string {
   const folder = dirname(path);
   try {
@@ -82,7 +82,7 @@ export class DesignStore {
 
   /** `edit` may come later, as when it waits for fonts; the call still keeps its place in the queue. */
   edit(request: EditRequest, edit: Edit | Promise<Edit>): Promise<EditOutcome> {
-    // A failure is reported when its turn comes, and must not count as unhandled before then.
+    // If `edit` rejects while it waits in the queue, Node would call that unhandled. It is reported when its turn comes.
     Promise.resolve(edit).catch(() => {});
     return this.#inTurn(request.path, async (key) =>
       this.#transact(key, request, await edit, (before, change) =>
@@ -153,13 +153,13 @@ export class DesignStore {
       result = { error: this.#explained(error) };
     }
     const lockReleased = release?.() ?? true;
-    // After the release, so that a power cut brings back neither the old document nor the lock.
+    // Syncing the folder after the lock is gone makes both the new document and the lock's removal survive a power cut.
     if (result.change && !dryRun) await this.#syncFolderOf(path);
     file?.close();
     return { ...result, actual, lockReleased };
   }
 
-  /** A saved edit must be reported as such even if the data folder is unusable. */
+  /** Writes undo history. A failure is only logged, because the edit itself has succeeded. */
   #remember<Value>(work: () => Value): Value | undefined {
     try {
       return work();

@@ -48,7 +48,7 @@ export function checkMatrix(value: unknown): Matrix {
   return matrix;
 }
 
-/** A product of valid matrices, in which a non-finite element can only be an overflow. */
+/** Checks a product of valid matrices. There, a non-finite element means an overflow, and is reported as one. */
 export const checkProduct = (m: Matrix): Matrix => (m.every(Number.isFinite) ? checkMatrix(m) : overflow());
 
 export function invert(m: Matrix): Matrix {

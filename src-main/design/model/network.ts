@@ -20,7 +20,7 @@ function checkSegments(value: unknown, { vertices }: Network): Segment[] {
     neighboursOf(id(given));
     return given as string;
   };
-  // The rules on a whole segment fall between those on its fields, so the controls are checked in a second round.
+  // The format checks a segment's ends, then the segment as a whole, and only then its controls. Hence the second round.
   const unchecked: Check<Point> = (given) => given as Point;
   const ends = object<Segment>({
     id: (given) => newId(given, seen, 'path.segment-duplicate'),
@@ -52,7 +52,7 @@ export function checkNetwork(value: unknown): Network {
   return network;
 }
 
-/** No vertex has over two segments, so the counts match only when each has exactly two. */
+/** Closed means that every vertex has two segments. None may have more, so that is when there are as many segments as vertices. */
 export const isClosed = ({ vertices, segments }: Network): boolean => vertices.length === segments.length;
 
 /** A cubic Bézier curve: its start, two controls and end. */

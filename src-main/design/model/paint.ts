@@ -8,5 +8,5 @@ export function paintOf(hex: string): Paint {
 }
 
 /** Without the alpha. */
-export const hexOf = ({ r, g, b }: Paint): string =>
+export const hexOf = ({ r, g, b }: Pick<Paint, 'r' | 'g' | 'b'>): string =>
   `#${Buffer.from([r, g, b].map((channel) => Math.round(channel * 255))).toString('hex')}`;

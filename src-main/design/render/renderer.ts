@@ -21,6 +21,8 @@ export type PictureRequest = {
   format: 'svg' | 'png';
   pageId?: string;
   nodeId?: string;
+  /** Draws only this part of the page. */
+  area?: Bounds;
   /** Pixels for each unit of the page. Without it, a PNG that would be too large is made smaller. */
   scale?: number;
   /** The most pixels on the longer side. */
@@ -98,7 +100,7 @@ export class Renderer {
     const node = request.nodeId ? existingNode(design, request.nodeId, '/nodeId') : undefined;
     const page = node ? design.pageOf(node.id) : existingPage(design, request.pageId);
     const roots = node ? [{ ...node, visible: true }] : page.rootNodeIds.map((id) => design.node(id));
-    const scene = new Scene(design, roots, await this.typesetter());
+    const scene = new Scene(design, roots, await this.typesetter(), request.area);
     const bounds = boundsOf(scene.view);
     const scale = scaleFor(bounds, request);
     const [width, height] = [
@@ -107,9 +109,6 @@ export class Renderer {
     ];
     const svg = scene.svg({ width, height }, request.background, request.format === 'png' ? 1 / scale : 0);
     const notes = [
-      ...(scale < (request.scale ?? 1) / 2
-        ? ['The picture is much reduced. Render one node with nodeId to see detail.']
-        : []),
       ...(scene.isBlank ? ['There is nothing visible to draw.'] : []),
       ...(node && design.lineage(node.id).some(({ visible }) => !visible) ? ['This node is hidden on its page.'] : []),
     ];

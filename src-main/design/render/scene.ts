@@ -1,4 +1,14 @@
-import { type Box, grown, intersection, isEmpty, NOTHING, rectangleBox, shapeBox, union } from '../model/bounds.ts';
+import {
+  type Bounds,
+  type Box,
+  grown,
+  intersection,
+  isEmpty,
+  NOTHING,
+  rectangleBox,
+  shapeBox,
+  union,
+} from '../model/bounds.ts';
 import type { Design } from '../model/design.ts';
 import { multiply, translation } from '../model/matrix.ts';
 import { paintOf } from '../model/paint.ts';
@@ -54,9 +64,10 @@ export class Scene {
     private readonly design: Design,
     roots: DesignNode[],
     private readonly typesetter: Typesetter,
+    area?: Bounds,
   ) {
     this.#items = this.#itemsOf(roots, design.pageMatrix(roots[0]?.parentId ?? null));
-    const ink = inkOf(this.#items);
+    const ink = area ? rectangleBox(area, translation(area.x, area.y)) : inkOf(this.#items);
     const [left, top] = [Math.floor(ink.left), Math.floor(ink.top)];
     const [right, bottom] = [Math.max(left + 1, Math.ceil(ink.right)), Math.max(top + 1, Math.ceil(ink.bottom))];
     this.view = isEmpty(ink) ? BLANK_PAGE : { left, top, right, bottom };
@@ -112,7 +123,7 @@ export class Scene {
       .join('');
   }
 
-  /** Each element carries its whole matrix, relative to the view: renderers compute in single precision. */
+  /** SVG renderers compute in single precision, so we multiply nested transforms ourselves and give each element the result. */
   #drawItem(item: Item, visible: Box): string {
     const { node, matrix, children, layout } = item;
     const placed = transformAttribute(multiply(translation(-this.view.left, -this.view.top), matrix));

@@ -1,9 +1,15 @@
 import { create, type Font } from 'fontkit';
-import type { Size, TextNode } from '../model/types.ts';
+import { type Bounds, boundsOf, rectangleBox } from '../model/bounds.ts';
+import { multiply, translation } from '../model/matrix.ts';
+import type { Matrix, Size, TextNode } from '../model/types.ts';
 import { readFontFiles } from './fonts.ts';
 
 const MAX_KEPT_PAIRS = 50_000;
 const TAB = '    ';
+
+const SHARE_BEFORE = { left: 0, center: 0.5, right: 1 };
+// Scripts such as Chinese and Thai have no spaces, so a line may end anywhere in them.
+const SPACED_WORD = /[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}\p{Nd}]+/gu;
 
 /** `baseline` is the distance from the top of a line. */
 export type Layout = Size & { lines: { text: string; width: number }[]; baseline: number };
@@ -51,6 +57,7 @@ class Face {
 
 /** Breaks after spaces and hyphens, and inside a word only when it is wider than the box. */
 function wrap(paragraph: string, face: Face, room: number): string[] {
+  if (face.width(paragraph) <= room) return [paragraph.trimEnd()];
   const lines: string[] = [];
   let [line, used] = ['', 0];
   for (const word of paragraph.split(/(?<=[ -])(?! )/)) {
@@ -91,6 +98,23 @@ export class Typesetter {
       width: text.layoutMode === 'fixedBox' ? width : Math.max(1, Math.ceil(width)),
       height: Math.max(1, height),
     };
+  }
+
+  /** Where a text's lines lie under `matrix`. Its stored box may be larger or smaller. */
+  bounds(text: TextNode, matrix: Matrix): Bounds {
+    const layout = this.layOut(text);
+    const indent = Math.max(0, text.width - layout.width) * SHARE_BEFORE[text.horizontalAlign];
+    const size = { width: Math.ceil(layout.width), height: layout.height };
+    return boundsOf(rectangleBox(size, multiply(matrix, translation(indent, 0))));
+  }
+
+  /** True if wrapping has to cut a word in two. */
+  splitsWord({ content, fontWeight, fontSize, layoutMode, width }: TextNode): boolean {
+    const face = this.#faceFor(fontWeight);
+    return (
+      layoutMode === 'fixedBox' &&
+      (content.match(SPACED_WORD) ?? []).some((word) => face.width(word) > width / fontSize)
+    );
   }
 
   /** The characters of a text that need another font. */

@@ -12,7 +12,7 @@ export const colour = z.string().refine((given) => HEX_COLOUR.test(given), 'must
 export const opacity = z.number().min(0).max(1);
 export const nodeIds = (least: number): z.ZodArray<typeof id> => z.array(id).min(least);
 
-/** Clients stumble over a choice of types, so the list says "string"; those that hold to it send the word. */
+/** Some clients refuse a schema with two types, so this is listed as a string. A client that obeys that sends "null" as text. */
 function orNull(text: z.ZodString, meaning: string) {
   const accepted = (given: unknown): boolean => given === null || given === 'null' || text.safeParse(given).success;
   return z

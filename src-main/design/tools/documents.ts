@@ -2,20 +2,13 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
 import { resolveUserPath } from '../../base/paths.ts';
+import type { Edit } from '../edits/draft.ts';
 import { activatePage, addPage, emptyDesign, renamePage } from '../edits/pages.ts';
 import { MAX_UNDO_STEPS } from '../files/history.ts';
 import { listNodes } from '../listing.ts';
 import { count, editing, id, optional, path } from './arguments.ts';
-import {
-  defineTool,
-  editOutput,
-  envelopeOf,
-  IDS_IN_ONE_REPLY,
-  orFailure,
-  reply,
-  reporting,
-  requestOf,
-} from './replies.ts';
+import { type EditStep, editOutput, envelopeOf, IDS_IN_ONE_REPLY, reply, requestOf } from './edit-replies.ts';
+import { defineTool, orFailure, reporting } from './replies.ts';
 
 const heading = { id: z.string(), name: z.string(), revision: z.int() };
 
@@ -82,6 +75,13 @@ const list = defineTool({
     reporting(async () => listNodes(await store.read(resolveUserPath(input.path, cwd)), input)),
 });
 
+type PageEdit = { action: 'add' | 'rename' | 'activate'; pageId?: string; name?: string };
+
+function pageEdit({ action, pageId, name }: PageEdit): Edit {
+  if (action === 'add') return addPage(pageId ?? crypto.randomUUID(), name);
+  return action === 'rename' ? renamePage(pageId, name as string) : activatePage(pageId);
+}
+
 const editPage = defineTool({
   name: 'brings_edit_page',
   description:
@@ -100,17 +100,14 @@ const editPage = defineTool({
     ),
   output: editOutput.extend({ pageId: z.string().optional() }),
   async run(input, context) {
-    const { action, name, pageId = action === 'add' ? crypto.randomUUID() : undefined } = input;
-    const edits = {
-      add: () => addPage(pageId as string, name),
-      rename: () => renamePage(pageId, name as string),
-      activate: () => activatePage(pageId),
-    };
-    const outcome = await context.store.edit(requestOf(input, context), edits[action]());
+    const { action, pageId = action === 'add' ? crypto.randomUUID() : undefined } = input;
+    const outcome = await context.store.edit(requestOf(input, context), pageEdit({ ...input, pageId }));
     const page = outcome.change && { pageId: pageId ?? outcome.change.after.activePage.id };
     return reply({ ...envelopeOf(`page.${action}`, input, outcome), ...page });
   },
 });
+
+export const pageStep: EditStep<typeof editPage.input> = { ...editPage, edit: pageEdit };
 
 const undo = defineTool({
   name: 'brings_undo',

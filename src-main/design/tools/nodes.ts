@@ -1,12 +1,13 @@
 // The tools that edit nodes. Those of the original Brings server take their arguments exactly as it does.
 import * as z from 'zod';
-import type { Reply } from '../../base/tool.ts';
+import type { Reply, Tool } from '../../base/tool.ts';
 import { type Creatable, createNode, type Placement } from '../edits/create.ts';
+import type { Edit } from '../edits/draft.ts';
 import { type FitText, type Properties, setProperties } from '../edits/properties.ts';
 import { deleteNodes, groupNodes, moveNodes, ungroupNode } from '../edits/structure.ts';
 import { transformNodes } from '../edits/transform.ts';
-import type { EditRequest } from '../files/store.ts';
 import { LAYOUT_MODES } from '../model/types.ts';
+import type { Typesetter } from '../render/typesetter.ts';
 import {
   colour,
   cornerRadii,
@@ -26,56 +27,94 @@ import {
   typography,
   WHOLE_STROKE,
 } from './arguments.ts';
-import { type Context, defineTool, editOutput, runCreation, runEdit } from './replies.ts';
+import { type EditInput, type EditStep, editOutput, runEdit, textOutput } from './edit-replies.ts';
+import { defineTool } from './replies.ts';
+
+type EditTool<Input extends z.ZodObject, Name extends string> = EditStep<Input> &
+  Pick<Tool, 'description' | 'effect' | 'exactArguments' | 'output'> & { name: Name; operation: string };
+
+/** A tool that runs one edit, which brings_batch can also run as a step. */
+function defineEdit<Input extends z.ZodObject, Name extends string>({
+  operation,
+  edit,
+  ...declared
+}: EditTool<Input, Name>) {
+  const tool = defineTool<Input, Reply, Name>({
+    ...declared,
+    run(input, context) {
+      const measuresText = operation === 'text.create' || input.fitText;
+      const typesetter = Promise.resolve(measuresText ? context.renderer.typesetter() : undefined);
+      return runEdit(
+        operation,
+        input as EditInput,
+        context,
+        typesetter.then((loaded) => edit(input, loaded)),
+      );
+    },
+  });
+  return { ...tool, edit };
+}
 
 const original = { effect: 'write', exactArguments: true, output: editOutput } as const;
 
 const allowNoChange = z.boolean().optional();
 const maxIds = count.optional();
 
-async function fitter(wanted: boolean | undefined, { renderer }: Context): Promise<FitText | undefined> {
-  const typesetter = wanted ? await renderer.typesetter() : undefined;
-  return typesetter && ((text) => typesetter.fit(text));
+const fitter = (wanted?: boolean, typesetter?: Typesetter): FitText | undefined =>
+  wanted ? typesetter && ((text) => typesetter.fit(text)) : undefined;
+
+/** An edit that makes a node, under the caller's id or a new one. */
+function withId(chosen: string | undefined, edit: (id: string) => Edit): Edit {
+  const id = chosen ?? crypto.randomUUID();
+  return (design) => ({ ...edit(id)(design), generated: chosen ? [] : [id] });
 }
 
-type Creation = EditRequest & Omit<Placement, 'id'> & Properties & { id?: string; fitText?: boolean };
+type Creation = Omit<Placement, 'id'> & Properties & { id?: string; fitText?: boolean };
 
 const creating =
   (type: Creatable) =>
-  (input: Creation, context: Context): Promise<Reply> =>
-    runCreation(`${type}.create`, input, context, async (id) =>
-      createNode(type, { ...input, id }, await fitter(input.fitText, context)),
-    );
+  (input: Creation, typesetter?: Typesetter): Edit =>
+    withId(input.id, (id) => (design) => {
+      const change = createNode(type, { ...input, id }, fitter(input.fitText, typesetter))(design);
+      const node = change.after.node(id);
+      return {
+        ...change,
+        bounds: node.type === 'text' ? typesetter?.bounds(node, change.after.pageMatrix(id)) : undefined,
+      };
+    });
 
-const createFrame = defineTool({
+const createFrame = defineEdit({
   ...original,
   name: 'brings_create_frame',
   description:
     'Use for a screen, card or other box that holds nodes: adds a frame. ' +
     "For every new node: x and y are in the parent's space, index 0 is the back (default: front), and strokeColor needs strokeWidth.",
   input: z.object({ ...placement, ...size, cornerRadii, ...frameStyle, ...stroke }).refine(...WHOLE_STROKE),
-  run: creating('frame'),
+  operation: 'frame.create',
+  edit: creating('frame'),
 });
 
-const createRectangle = defineTool({
+const createRectangle = defineEdit({
   ...original,
   name: 'brings_create_rectangle',
   description:
     'Use for a button, field, divider or placeholder: adds a rectangle. cornerRadii runs clockwise from the top left (default 8).',
   input: z.object({ ...placement, ...size, cornerRadii, fill, ...stroke }).refine(...WHOLE_STROKE),
-  run: creating('rectangle'),
+  operation: 'rectangle.create',
+  edit: creating('rectangle'),
 });
 
-const createEllipse = defineTool({
+const createEllipse = defineEdit({
   name: 'brings_create_ellipse',
   description: "Use for a circle, avatar or dot: adds an ellipse. x and y are its box's top left.",
   effect: 'write',
   input: z.object({ ...placement, ...size, fill, ...stroke }).refine(...WHOLE_STROKE),
   output: editOutput,
-  run: creating('ellipse'),
+  operation: 'ellipse.create',
+  edit: creating('ellipse'),
 });
 
-const createText = defineTool({
+const createText = defineEdit({
   ...original,
   name: 'brings_create_text',
   description:
@@ -87,7 +126,9 @@ const createText = defineTool({
     fill: colour.describe('#rrggbb[aa]').optional(),
     ...typography,
   }),
-  run: creating('text'),
+  output: textOutput,
+  operation: 'text.create',
+  edit: creating('text'),
 });
 
 const properties = {
@@ -101,7 +142,7 @@ const properties = {
   ...typography,
 };
 
-const setNodeProperties = defineTool({
+const setNodeProperties = defineEdit({
   ...original,
   name: 'brings_set_node_properties',
   description:
@@ -110,13 +151,8 @@ const setNodeProperties = defineTool({
     .object({ ...editing, nodeId: id, ...properties, allowNoChange })
     .refine(...WHOLE_STROKE)
     .refine((input) => given(input, ...Object.keys(properties)) > 0, 'pass at least one property'),
-  run: (input, context) =>
-    runEdit(
-      'node.set',
-      input,
-      context,
-      fitter(input.fitText, context).then((fit) => setProperties(input.nodeId, input, fit)),
-    ),
+  operation: 'node.set',
+  edit: (input, typesetter) => setProperties(input.nodeId, input, fitter(input.fitText, typesetter)),
 });
 
 function isWholeMotion(input: Record<string, unknown>): boolean {
@@ -132,7 +168,7 @@ function isWholeMotion(input: Record<string, unknown>): boolean {
 
 const number = z.number().optional();
 
-const transform = defineTool({
+const transform = defineEdit({
   ...original,
   name: 'brings_transform_nodes',
   description:
@@ -152,36 +188,40 @@ const transform = defineTool({
       allowNoChange,
     })
     .refine(isWholeMotion, 'pass translateX with translateY, or all of scaleX, scaleY, originX and originY, or rotate'),
-  run: (input, context) => runEdit('node.transform', input, context, transformNodes(input.nodeIds, input)),
+  operation: 'node.transform',
+  edit: (input) => transformNodes(input.nodeIds, input),
 });
 
-const remove = defineTool({
+const remove = defineEdit({
   ...original,
   name: 'brings_delete_nodes',
-  description: 'Use to remove nodes, with all that they contain. Pass maxIds (say 20), or the reply lists every id.',
+  description: 'Use to remove nodes, with all that they contain. maxIds shortens the reply.',
   effect: 'destroy',
   input: z.object({ ...editing, nodeIds: nodeIds(1), maxIds }),
-  run: (input, context) => runEdit('node.delete', input, context, deleteNodes(input.nodeIds)),
+  operation: 'node.delete',
+  edit: (input) => deleteNodes(input.nodeIds),
 });
 
-const group = defineTool({
+const group = defineEdit({
   ...original,
   name: 'brings_group_nodes',
   description: 'Use when sibling nodes should move, hide or fade as one: puts them in a new group.',
   input: z.object({ ...editing, nodeIds: nodeIds(2), id: id.optional() }),
-  run: (input, context) => runCreation('node.group', input, context, (groupId) => groupNodes(input.nodeIds, groupId)),
+  operation: 'node.group',
+  edit: (input) => withId(input.id, (groupId) => groupNodes(input.nodeIds, groupId)),
 });
 
-const ungroup = defineTool({
+const ungroup = defineEdit({
   ...original,
   name: 'brings_ungroup_node',
   description:
     'Use to break up a group: its children take its place. keepAppearance gives them its opacity and visibility. maxIds shortens the reply.',
   input: z.object({ ...editing, nodeId: id, keepAppearance: z.boolean().optional(), maxIds }),
-  run: (input, context) => runEdit('node.ungroup', input, context, ungroupNode(input.nodeId, input.keepAppearance)),
+  operation: 'node.ungroup',
+  edit: (input) => ungroupNode(input.nodeId, input.keepAppearance),
 });
 
-const move = defineTool({
+const move = defineEdit({
   ...original,
   name: 'brings_move_nodes',
   description:
@@ -194,7 +234,8 @@ const move = defineTool({
     pageId: id.optional(),
     allowNoChange,
   }),
-  run: (input, context) => runEdit('layer.move', input, context, moveNodes(input.nodeIds, input)),
+  operation: 'layer.move',
+  edit: (input) => moveNodes(input.nodeIds, input),
 });
 
 export const nodeTools = [

@@ -76,6 +76,8 @@ export const render = defineTool({
       const { bytes, ...picture } = await (asImage
         ? imageOf(renderer, design, { background: '#ffffff', ...options, format, signal })
         : renderer.render(design, { ...options, format, signal }));
+      if (picture.scale < (options.scale ?? 1) / 2)
+        picture.notes.unshift('The picture is much reduced. Render one node with nodeId to see detail.');
       const result = { revision: design.document.revision, format, ...picture };
       signal?.throwIfAborted();
       if (outputPath) {

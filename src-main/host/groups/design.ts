@@ -1,14 +1,24 @@
+import { lazy } from '../../base/lazy.ts';
+import type { Settings } from '../../base/settings.ts';
 import { type Check, provide } from '../../base/tool.ts';
+import type { Palette } from '../../design/compose/style.ts';
 import { stampOf } from '../../design/files/document-file.ts';
 import type { RecentFile } from '../../design/files/history.ts';
 import { type LockOwner, lockOwner, removalAdvice, removeLock } from '../../design/files/lock.ts';
 import { DesignStore } from '../../design/files/store.ts';
-import { type PageSummary, pageSummaries } from '../../design/listing.ts';
+import { type FrameSummary, outerFrames, type PageSummary, pageSummaries } from '../../design/listing.ts';
 import { type Picture, type PictureRequest, Renderer } from '../../design/render/renderer.ts';
 import { designTools } from '../../design/tools.ts';
 import type { HostParts, ToolGroup } from '../group.ts';
 
-export type DesignOutline = { name: string; revision: number; activePageId: string; pages: PageSummary[] };
+/** `frames` are those of the page `pageId`. */
+export type DesignOutline = {
+  name: string;
+  revision: number;
+  pages: PageSummary[];
+  pageId: string;
+  frames: FrameSummary[];
+};
 
 /** What the window uses beside the tools. Paths are absolute, and nothing here is logged as a call. */
 export type DesignGroup = ToolGroup & {
@@ -16,7 +26,8 @@ export type DesignGroup = ToolGroup & {
   recentFiles(): Promise<RecentFile[]>;
   /** Changes when the file does. Undefined if it is gone. */
   stamp(path: string): string | undefined;
-  outline(path: string): Promise<DesignOutline>;
+  /** Falls back to the active page. */
+  outline(path: string, pageId?: string): Promise<DesignOutline>;
   picture(path: string, request: PictureRequest): Promise<Picture>;
   lockOwner(path: string): LockOwner | undefined;
   /** Only after the user confirms. `stamp` is the owner's; false if that lock is no longer the one in place. */
@@ -25,7 +36,7 @@ export type DesignGroup = ToolGroup & {
 
 const INSTRUCTIONS =
   'The brings_* tools create and edit Brings design files, such as wireframes and diagrams. ' +
-  'Start with brings_create_document or brings_list_nodes, and pass each edit the latest revision as expectedRevision; each edit raises it by 1. ' +
+  'Start with brings_create_document or brings_list_nodes, draw a whole screen with brings_compose, and pass each edit the latest revision as expectedRevision; each edit raises it by 1. ' +
   'Call brings_render to look at the result before you say that it is done.';
 
 function leftoverLock({ path }: RecentFile): Check[] {
@@ -35,14 +46,30 @@ function leftoverLock({ path }: RecentFile): Check[] {
   return [{ name: 'Design lock', status: 'warn', detail, fix: `To edit it again, ${removalAdvice(owner.lockPath)}.` }];
 }
 
-export function createGroup({ home, log }: Pick<HostParts, 'home' | 'log'>): DesignGroup {
+async function brandPalette(settings: Settings): Promise<Palette> {
+  const [{ Kit }, { paletteOf }] = await Promise.all([import('../../brand/kit.ts'), import('../../brand/palette.ts')]);
+  return paletteOf(new Kit(settings));
+}
+
+type DesignParts = Pick<HostParts, 'home' | 'log'> & { listsEveryId?: boolean };
+
+export function createGroup({ home, log, listsEveryId = false }: DesignParts): DesignGroup {
   const store = new DesignStore(home, log);
   const renderer = new Renderer(async (codePoints) =>
     (await import('../../brand/pdf/system-fonts.ts')).systemFontsFor(codePoints, new Set()),
   );
+  const composer = lazy(async () =>
+    (await import('../../design/compose/composer.ts')).Composer.load(await renderer.typesetter()),
+  );
   return {
     instructions: INSTRUCTIONS,
-    tools: provide(designTools, () => ({ store, renderer })),
+    tools: provide(designTools, ({ settings }) => ({
+      store,
+      renderer,
+      composer,
+      listsEveryId,
+      palette: () => brandPalette(settings),
+    })),
     checks: async () => (await store.history.recentFiles()).flatMap(leftoverLock),
     async close() {
       await store.close();
@@ -50,10 +77,11 @@ export function createGroup({ home, log }: Pick<HostParts, 'home' | 'log'>): Des
     },
     recentFiles: () => store.history.recentFiles(),
     stamp: stampOf,
-    async outline(path) {
+    async outline(path, pageId = '') {
       const design = await store.read(path);
-      const { name, revision, activePageId } = design.document;
-      return { name, revision, activePageId, pages: pageSummaries(design) };
+      const { name, revision } = design.document;
+      const page = design.findPage(pageId) ?? design.activePage;
+      return { name, revision, pages: pageSummaries(design), pageId: page.id, frames: outerFrames(design, page) };
     },
     picture: async (path, request) => renderer.render(await store.read(path), request),
     lockOwner,

@@ -1,10 +1,24 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
+import type { Picture } from '../../design/render/renderer.ts';
 import type { Panel } from '../panel.ts';
 import { json, requiredPath } from '../validate.ts';
 import { pngUrl } from './brand.ts';
 
 const SHOWN_PIXELS = 2_400;
+const DETAIL_PIXELS = 4_000;
+const PAPER = '#ffffff';
+
+const scale = z.number().positive().max(100);
+const area = z.object({ x: z.number(), y: z.number(), width: z.number().positive(), height: z.number().positive() });
+const exporting = {
+  format: z.enum(['png', 'svg']),
+  nodeId: z.string().optional(),
+  area: area.optional(),
+  scale: scale.optional(),
+};
+
+const shown = ({ bytes, bounds, scale, notes }: Picture) => ({ url: pngUrl(bytes), bounds, scale, notes });
 
 export function designRoutes({ host }: Panel) {
   const file = z.object({ path: requiredPath(host.environment.cwd) });
@@ -21,18 +35,30 @@ export function designRoutes({ host }: Panel) {
     .post('/view', json(page), async (c) => {
       const { path, pageId: wanted } = c.req.valid('json');
       const design = await host.group('design');
-      const outline = await design.outline(path);
-      const pageId = outline.pages.find(({ id }) => id === wanted)?.id ?? outline.activePageId;
+      const stamp = design.stamp(path);
+      const outline = await design.outline(path, wanted);
+      const { pageId } = outline;
       // There is no picture of an empty page.
       const isEmpty = !outline.pages.find(({ id }) => id === pageId)?.nodes;
       const picture = isEmpty
         ? undefined
-        : await design.picture(path, { format: 'png', pageId, scale: 2, fitWithin: SHOWN_PIXELS });
-      return c.json({ ...outline, pageId, notes: picture?.notes ?? [], url: picture && pngUrl(picture.bytes) });
+        : await design.picture(path, { format: 'png', pageId, scale: 2, fitWithin: SHOWN_PIXELS, background: PAPER });
+      return c.json({ ...outline, stamp, picture: picture && shown(picture) });
     })
-    .post('/export', json(page.extend({ format: z.enum(['png', 'svg']) })), async (c) => {
+    .post('/detail', json(page.extend({ area, scale })), async (c) => {
+      const { path, ...part } = c.req.valid('json');
+      const request = {
+        ...part,
+        format: 'png',
+        fitWithin: DETAIL_PIXELS,
+        background: PAPER,
+        signal: c.req.raw.signal,
+      } as const;
+      return c.json(shown(await (await host.group('design')).picture(path, request)));
+    })
+    .post('/export', json(page.extend(exporting)), async (c) => {
       const { path, ...request } = c.req.valid('json');
-      const { bytes, notes } = await (await host.group('design')).picture(path, request);
+      const { bytes, notes } = await (await host.group('design')).picture(path, { ...request, background: PAPER });
       return c.json({ base64: bytes.toString('base64'), notes });
     })
     .post('/unlock', json(file.extend({ stamp: z.string() })), async (c) => {

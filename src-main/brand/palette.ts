@@ -1,0 +1,20 @@
+import { parse } from 'postcss';
+import { loadStyles } from './document/styles.ts';
+import type { Kit } from './kit.ts';
+import { parseColour } from './tokens/colour.ts';
+import { CssTokens } from './tokens/css.ts';
+import { BASE_THEME } from './tokens/token.ts';
+
+let last: { css: string; palette: Map<string, string> } | undefined;
+
+/** The colours that the kit's documents use, as hex, by their CSS variables' names without the dashes. */
+export async function paletteOf(kit: Kit): Promise<ReadonlyMap<string, string>> {
+  const { css } = await loadStyles(kit);
+  if (last?.css === css) return last.palette;
+  const colours = new CssTokens(parse(css)).all().flatMap(({ name, theme, resolved }): [string, string][] => {
+    const colour = theme === BASE_THEME && parseColour(resolved ?? '');
+    return colour ? [[name.replace(/^--/, '').toLowerCase(), colour.hex]] : [];
+  });
+  last = { css, palette: new Map(colours) };
+  return last.palette;
+}
