@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { CONVERSATIONS } from './exports/arrange.ts';
 import { Unread } from './problems.ts';
 import type { SourceFile } from './shapes.ts';
 import type { Reader } from './tree.ts';
@@ -7,6 +8,12 @@ const READERS: [name: RegExp, load: () => Promise<Reader>][] = [
   [/\.(?:md|markdown|mdx)$/i, async () => (await import('./readers/markdown.ts')).readMarkdown],
   [/\.(?:txt|text)$/i, async () => (await import('./readers/markdown.ts')).readText],
   [/\.(?:csv|tsv)$/i, async () => (await import('./readers/csv.ts')).readCsv],
+  [/\.(?:html?|xhtml)$/i, async () => (await import('./readers/html.ts')).readHtml],
+  [/\.do[ct][xm]$/i, async () => (await import('./office/word.ts')).readWord],
+  [/\.p(?:pt|ps|ot)[xm]$/i, async () => (await import('./office/slides.ts')).readSlides],
+  [/\.xl[st][xm]$/i, async () => (await import('./office/sheets.ts')).readSheets],
+  [/\.pdf$/i, async () => (await import('./pdf/pdf.ts')).readPdf],
+  [CONVERSATIONS, async () => (await import('./exports/conversations.ts')).readConversations],
 ];
 
 const SAVE_AS: [name: RegExp, fix: string][] = [
@@ -16,7 +23,8 @@ const SAVE_AS: [name: RegExp, fix: string][] = [
   [/\.g(?:doc|sheet|slides)$/i, 'It only points to Google Drive. Download the document as an Office file.'],
 ];
 
-export async function readerFor({ path }: SourceFile): Promise<Reader> {
+export async function readerFor({ path, days }: SourceFile): Promise<Reader> {
+  if (days) return (await import('./exports/slack.ts')).readChannel;
   const load = READERS.find(([name]) => name.test(path))?.[1];
   if (load) return load();
   const ending = posix.extname(path).toLowerCase();

@@ -5,6 +5,7 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { damaged, encrypted, MB, megabytes, tooLarge, Unread } from './problems.ts';
 import type { Zip } from './tree.ts';
@@ -73,7 +74,9 @@ async function treeOf(zip: ZipFile, allowance: Allowance, depth: number, spooled
     stream: async (path) => zip.openReadStreamPromise(entryAt(path)),
     async bytes(path, limit) {
       if (entryAt(path).uncompressedSize > limit) throw tooLarge(`Unpacked, ${path}`, limit);
-      return Buffer.concat(await (await tree.stream(path)).toArray());
+      const bytes = Buffer.concat(await (await tree.stream(path)).toArray());
+      if (crc32(bytes) !== entryAt(path).crc32) throw damaged(`${path} fails its checksum`);
+      return bytes;
     },
     async zip(path) {
       if (depth >= MAX_DEPTH) throw unsafe(`It lies inside ${MAX_DEPTH} other zips.`);

@@ -20,17 +20,27 @@ const rowsOf = (text: string, delimiter: string, more: object = {}): string[][] 
     ...more,
   });
 
-/** The one that cuts the most rows into the same number of cells. */
+/** How many of the first rows it cuts into the same number of cells, and how many quotes it leaves out of place. */
+function trial(start: string, delimiter: string): { delimiter: string; rows: number; strays: number } {
+  const lenient = { to: 50, skip_records_with_error: true };
+  const sample = rowsOf(start, delimiter, lenient);
+  const widths = sample.map(({ length }) => length).filter((width) => width > 1);
+  const rows = Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
+  let strays = 0;
+  rowsOf(start, delimiter, { ...lenient, relax_quotes: false, on_skip: () => void strays++ });
+  // One row with a comma, in a single column of sentences, makes no table.
+  return { delimiter, rows: rows >= Math.min(2, sample.length) ? rows : 0, strays };
+}
+
 function delimiterOf(text: string): string {
-  let best = { delimiter: NONE, rows: 0 };
-  for (const delimiter of DELIMITERS) {
-    const sample = rowsOf(text.slice(0, 100_000), delimiter, { to: 50, skip_records_with_error: true });
-    const widths = sample.map(({ length }) => length).filter((width) => width > 1);
-    const rows = Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
-    // One row with a comma, in a single column of sentences, makes no table.
-    if (rows > best.rows && rows >= Math.min(2, sample.length)) best = { delimiter, rows };
-  }
-  return best.delimiter;
+  const start = text.slice(0, 100_000);
+  const trials = DELIMITERS.filter((delimiter) => start.includes(delimiter)).map((delimiter) =>
+    trial(start, delimiter),
+  );
+  const [best] = trials
+    .filter(({ rows }) => rows > 0)
+    .sort((a, b) => Math.sign(a.strays) - Math.sign(b.strays) || b.rows - a.rows);
+  return best?.delimiter ?? NONE;
 }
 
 export async function* readCsv({ tree, file }: Input): AsyncGenerator<Draft> {

@@ -1,3 +1,5 @@
+import type { Chrono } from 'chrono-node';
+
 const ISO = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
 const INSTANT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d:?\d\d)$/;
 
@@ -16,12 +18,15 @@ export async function dateOf(written: string | undefined): Promise<string | unde
     const day = dayOf(Number(iso[1]), Number(iso[2]), Number(iso[3]));
     return (day && INSTANT.test(text) && new Date(text).toJSON()) || day;
   }
-  const { en } = await import('chrono-node');
-  const [american, british] = [en.casual, en.GB].map((spelling) => {
-    const start = /\d{4}|\d[/.]\d\d?[/.]\d\d/.test(text) ? spelling.parse(text)[0]?.start : undefined;
+  if (!/\d{4}|\d[/.]\d\d?[/.]\d\d/.test(text)) return undefined;
+  const { en, de, fr, es, pt, nl, ja } = await import('chrono-node');
+  const dayBy = (spelling: Chrono): string | undefined => {
+    const start = spelling.parse(text)[0]?.start;
     if (!start?.isCertain('year') || !start.isCertain('day')) return undefined;
     return dayOf(Number(start.get('year')), Number(start.get('month')), Number(start.get('day')));
-  });
+  };
+  const [american, british] = [dayBy(en.casual), dayBy(en.GB)];
+  if (!american && !british) return [de, fr, es, pt, nl, ja].map(({ strict }) => dayBy(strict)).find(Boolean);
   // Nobody who writes dots puts the month first.
   return american === british || /^\d+\.\d+\./.test(text) ? british : undefined;
 }

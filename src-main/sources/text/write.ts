@@ -1,3 +1,5 @@
+import { Unread } from '../problems.ts';
+
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** Only what would be taken for markup, since a quote should read as it was written. */
@@ -13,18 +15,30 @@ export const paragraph = (text: string): string => escapedInline(oneLine(text)).
 export const heading = (level: number, text: string): string =>
   `${'#'.repeat(Math.min(level, 6))} ${escapedInline(oneLine(text)).replace(/ (#+)$/, ' \\$1')}`;
 
+const MAX_CELLS = 10_000_000;
+
+/** Empty cells count: a few values far apart make a vast table. */
+export function checkTableSize(rows: number, columns: number): void {
+  if (rows * columns <= MAX_CELLS) return;
+  throw new Unread('too-large', `A table has over ${MAX_CELLS.toLocaleString('en')} cells.`, 'Split it.');
+}
+
 const filled = (row: string[]): number => row.filter(Boolean).length;
+
+export const tableRow = (cells: string[]): string =>
+  `| ${cells.map((cell) => escapedInline(oneLine(cell)).replaceAll('|', '\\|')).join(' | ')} |`;
+
+export const tableRule = (columns: number): string => `|${' --- |'.repeat(columns)}`;
 
 /** The first row is the header. Empty rows and columns are dropped. */
 export function table(cells: string[][]): string {
-  const rows = cells.map((row) => Array.from(row, (cell = '') => oneLine(cell))).filter(filled);
+  const rows = cells.map((row) => Array.from(row, (cell = '') => cell.trim())).filter(filled);
   const used = new Set<number>();
   for (const row of rows) for (const [at, cell] of row.entries()) if (cell) used.add(at);
   const columns = [...used].sort((a, b) => a - b);
-  const line = (row: string[]): string =>
-    `| ${columns.map((at) => escapedInline(row[at] ?? '').replaceAll('|', '\\|')).join(' | ')} |`;
-  const [header, ...body] = rows.map(line);
-  return header ? [header, `|${' --- |'.repeat(columns.length)}`, ...body].join('\n') : '';
+  checkTableSize(rows.length, columns.length);
+  const [header, ...body] = rows.map((row) => tableRow(columns.map((at) => row[at] ?? '')));
+  return header ? [header, tableRule(columns.length), ...body].join('\n') : '';
 }
 
 const MAX_TITLE_ROWS = 10;
