@@ -1,37 +1,42 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
 import { AppError } from '../base/errors.ts';
+import type { Log } from '../base/log.ts';
 import type { Fetch } from '../base/network.ts';
-import { Access } from './access.ts';
-import { idTokenCheck } from './id-tokens.ts';
+import type { Access, Authenticated, OwnAddresses } from './access.ts';
 import type { McpAnswer } from './mcp-endpoint.ts';
 import { RateLimit } from './rate-limit.ts';
 import { statusOf } from './refusals.ts';
-import type { Principal } from './scopes.ts';
 import type { ServerSettings } from './settings.ts';
 import type { ServerStore } from './store.ts';
 
-export type GateParts = { store: ServerStore; settings: ServerSettings; fetch: Fetch; listeningAt(): string };
+export type GateParts = {
+  store: ServerStore;
+  access: Access;
+  settings: ServerSettings;
+  fetch: Fetch;
+  log: Log;
+  ownAddresses(): OwnAddresses;
+};
 
-export type Env = { Bindings: HttpBindings; Variables: { principal: Principal; mcp?: McpAnswer } };
+export type Env = { Bindings: HttpBindings; Variables: { principal: Authenticated; mcp?: McpAnswer } };
 
 export const bearerOf = (c: Context): string | undefined =>
   /^Bearer +(\S+)$/i.exec(c.req.header('authorization') ?? '')?.[1];
 
-/** Lets a request on only with a credential, and before its body is read. */
-export function gate({
-  store,
-  settings: { publicUrl, signIn, requestsAMinute },
-  fetch,
-  listeningAt,
-}: GateParts): MiddlewareHandler<Env> {
-  const ownAddresses = (): string[] =>
-    publicUrl ? [publicUrl] : [listeningAt(), listeningAt().replace(/\/\/(127\.0\.0\.1|\[::1\]):/, '//localhost:')];
-  const access = new Access(store, ownAddresses, signIn && idTokenCheck(signIn, fetch));
-  const rateLimit = new RateLimit(requestsAMinute);
-  return async (c, next) => {
+export const addressUsed = (c: Context, own: OwnAddresses): string =>
+  own.find((address) => new URL(address).host === c.req.header('host')) ?? own[0];
+
+/** Each lets a request on only with a credential, and before its body is read. `inPerson` refuses a connected app's. */
+export function gates({
+  access,
+  settings,
+  ownAddresses,
+}: GateParts): Record<'authenticated' | 'inPerson', MiddlewareHandler<Env>> {
+  const rateLimit = new RateLimit(settings.requestsAMinute);
+  const authenticated: MiddlewareHandler<Env> = async (c, next) => {
     const origin = c.req.header('origin');
-    if (origin && origin !== new URL(publicUrl ?? listeningAt()).origin) {
+    if (origin && origin !== new URL(ownAddresses()[0]).origin) {
       throw new AppError('access.origin', 'Web pages may not call this server.', 'Use an MCP client.');
     }
     const company = c.req.param('company') ?? c.req.query('company');
@@ -45,4 +50,10 @@ export function gate({
     rateLimit.spend(`${principal.company} ${principal.id}`);
     await next();
   };
+  const inPerson: MiddlewareHandler<Env> = (c, next) =>
+    authenticated(c, async () => {
+      if (!c.var.principal.app) return next();
+      throw new AppError('access.scope', 'A connected app may only use the brain.', 'Use Frame Companion for this.');
+    });
+  return { authenticated, inPerson };
 }

@@ -1,4 +1,5 @@
 import { AppError } from '../base/errors.ts';
+import { Connections } from './connections.ts';
 import type { Principal, Scope } from './scopes.ts';
 import { hashOf, newId, newSecret } from './secrets.ts';
 import type { ServerDb, ServerTables } from './tables.ts';
@@ -8,6 +9,8 @@ export const KEY_PREFIX = 'brain_';
 export type KeyRecord = Omit<ServerTables['api_keys'], 'hash'>;
 
 const SHOWN = ['id', 'company', 'name', 'scope', 'created_at', 'revoked_at'] as const;
+
+export const accountOfKey = ({ id, name }: KeyRecord): string => `key:${name || id}`;
 
 export class Keys {
   constructor(private readonly db: ServerDb) {}
@@ -33,7 +36,7 @@ export class Keys {
   }
 
   /** `which` is a key's id, its name, or the key itself. */
-  async revoke(which: string, company?: string): Promise<KeyRecord> {
+  async find(which: string, company?: string): Promise<KeyRecord> {
     const id = which.startsWith(KEY_PREFIX) ? which.slice(KEY_PREFIX.length, KEY_PREFIX.length + 12) : which;
     const [key, another] = (await this.list(company)).filter(
       (record) => record.id === id || (which && record.name === which && !record.revoked_at),
@@ -42,18 +45,32 @@ export class Keys {
       const problem = key ? 'Several keys have that name.' : 'No key has that id or name.';
       throw new AppError('key.not-found', problem, 'Nothing was revoked. Use an id from `frame-mcp keys list`.');
     }
+    return key;
+  }
+
+  async revoke(which: string, company?: string): Promise<KeyRecord> {
+    const key = await this.find(which, company);
     const revoked_at = key.revoked_at ?? new Date().toISOString();
     await this.db.updateTable('api_keys').set({ revoked_at }).where('id', '=', key.id).execute();
+    await new Connections(this.db).endHeldBy(key.company, [key.id]);
     return { ...key, revoked_at };
   }
 
+  authenticate(key: string): Promise<Principal> {
+    return this.#principal('hash', hashOf(key));
+  }
+
+  holderOf(id: string): Promise<Principal> {
+    return this.#principal('id', id);
+  }
+
   /** Asks the database every time, so that a revocation holds at once on every replica. */
-  async authenticate(key: string): Promise<Principal> {
-    const found = await this.db.selectFrom('api_keys').select(SHOWN).where('hash', '=', hashOf(key)).executeTakeFirst();
+  async #principal(column: 'id' | 'hash', value: string): Promise<Principal> {
+    const found = await this.db.selectFrom('api_keys').select(SHOWN).where(column, '=', value).executeTakeFirst();
     const fix = "Check BRAIN_API_KEY, or ask the server's admin for a new key.";
     if (!found) throw new AppError('credential.invalid', 'This server does not know that key.', fix);
     if (found.revoked_at) throw new AppError('credential.revoked', 'That key has been revoked.', fix);
-    const { id, company, name, scope } = found;
-    return { id, company, scope, account: name ? `key:${name}` : `key:${id}` };
+    const { id, company, scope } = found;
+    return { id, company, scope, account: accountOfKey(found) };
   }
 }

@@ -1,5 +1,6 @@
 import { AppError } from '../base/errors.ts';
 import type { Company } from './companies.ts';
+import { Connections } from './connections.ts';
 import type { Identity } from './id-tokens.ts';
 import type { Principal, Scope } from './scopes.ts';
 import type { ServerDb, ServerTables } from './tables.ts';
@@ -35,15 +36,19 @@ export class Members {
       );
     }
     const company = this.company.id;
-    const { numUpdatedRows } = await this.db
+    const updated = await this.db
       .updateTable('members')
-      .set(changes)
+      .set({ email, ...changes })
       .where((row) => row.and({ company, email }))
-      .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) {
+      .returning('subject')
+      .execute();
+    // Ended, and not only refused, so that unblocking does not bring a lost phone back.
+    const subjects = updated.flatMap(({ subject }) => subject ?? []);
+    if (changes.blocked) await new Connections(this.db).endHeldBy(company, subjects);
+    if (updated.length === 0) {
       await this.db
         .insertInto('members')
-        .values({ company, email, subject: null, scope: null, blocked: 0, ...changes })
+        .values({ company, email, subject: null, scope: changes.scope ?? null, blocked: changes.blocked ?? 0 })
         .execute();
     }
     return (await this.list()).find((member) => member.email === email) as Member;
@@ -62,6 +67,12 @@ export class Members {
     const scope = expected?.scope ?? known?.scope ?? null;
     if (expected || known?.email !== email) await this.#enrol({ subject, email, scope });
     return { id: subject, company: this.company.id, account: email, scope: scope ?? this.company.member_scope };
+  }
+
+  /** Someone who has signed in before, under the address that they last did so with. */
+  async readmit(subject: string): Promise<Principal> {
+    const { email } = await this.#rows().where('subject', '=', subject).executeTakeFirstOrThrow();
+    return this.admit({ subject, email });
   }
 
   async #enrol({ subject, email, scope }: Pick<Row, 'subject' | 'email' | 'scope'>): Promise<void> {

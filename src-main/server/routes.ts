@@ -1,50 +1,50 @@
 import { type Context, Hono } from 'hono';
 import { routePath } from 'hono/route';
 import { tryDecode } from 'hono/utils/url';
+import * as z from 'zod';
 import { AppError, messageOf } from '../base/errors.ts';
-import { type Log, reportError } from '../base/log.ts';
+import { parseJson } from '../base/json.ts';
+import { reportError } from '../base/log.ts';
+import { teamChange, teamOverview } from '../base/team.ts';
 import { VERSION } from '../base/version.ts';
-import { bearerOf, type Env, type GateParts, gate } from './gate.ts';
+import { bodyOf, SMALL_BODY_BYTES } from './body.ts';
+import { addressUsed, bearerOf, type Env, type GateParts, gates } from './gate.ts';
 import { answerMcp, type ServedTools } from './mcp-endpoint.ts';
+import { RESOURCE_METADATA } from './oauth/resource.ts';
+import { oauthRoutes } from './oauth/routes.ts';
+import { joinPage, pageResponse } from './pages.ts';
 import { refusal } from './refusals.ts';
 import { requireScope } from './scopes.ts';
 import { MAX_FILE_BYTES } from './shared-files.ts';
+import { Team } from './team.ts';
 
 export const MAX_MESSAGE_BYTES = 8_000_000;
 const STALLED_DOWNLOAD_MS = 30_000;
+const NO_STORE = { 'cache-control': 'no-store' };
 
-type RouteParts = GateParts & { tools: ServedTools; log: Log };
-
-/** Read from Node's own stream: Hono's body limit would build a web stream for every request. */
-async function bodyOf({ env: { incoming } }: Context<Env>, maxBytes: number): Promise<Buffer> {
-  const refuseOver = (bytes: number): void => {
-    if (!(bytes > maxBytes)) return;
-    const message = `The request is over this server's limit of ${maxBytes / 1e6} MB.`;
-    throw new AppError('request.too-large', message, 'Nothing was done. Send it in smaller parts.');
-  };
-  refuseOver(Number(incoming.headers['content-length']));
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
-    size += chunk.length;
-    refuseOver(size);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
+type RouteParts = GateParts & { tools: ServedTools };
 
 function clientOf(c: Context): string {
   const name = tryDecode(c.req.header('x-frame-client') ?? '', decodeURIComponent);
   return name.replace(/\p{Cc}/gu, '').slice(0, 80) || 'unknown';
 }
 
+function refuseMethod(): never {
+  throw new AppError('request.method', 'This server keeps no MCP sessions and no event streams.', 'Use POST.');
+}
+
 function routes(parts: RouteParts): Hono<Env> {
-  const { store, tools, settings } = parts;
+  const { store, tools, settings, ownAddresses, log } = parts;
   const { companies, files, sessions } = store;
-  const authenticated = gate(parts);
+  const { authenticated, inPerson } = gates(parts);
   const app = new Hono<Env>();
 
-  app.get('/', (c) => c.text('This is a Frame Companion brain. Give its address to your app as BRAIN_URL.\n'));
+  app.get('/', (c) => {
+    if (c.req.header('accept')?.includes('text/event-stream')) refuseMethod();
+    return c.text(
+      'This is a Frame Companion brain. Give its address to the app, or to Claude as a custom connector.\n',
+    );
+  });
   app.get('/health', async (c) => {
     const reachable = await companies.find('health').then(
       () => true,
@@ -69,7 +69,7 @@ function routes(parts: RouteParts): Hono<Env> {
 
   app.post('/session', authenticated, async (c) => {
     const { id, mayOpenSession } = c.var.principal;
-    if (mayOpenSession) return c.json({ session: await sessions.open(id) }, 200, { 'cache-control': 'no-store' });
+    if (mayOpenSession) return c.json({ session: await sessions.open(id) }, 200, NO_STORE);
     throw new AppError(
       'request.not-a-sign-in',
       'A key or a session cannot open a session.',
@@ -82,19 +82,32 @@ function routes(parts: RouteParts): Hono<Env> {
     return c.json({ revoked: true });
   });
 
-  app.post('/mcp/:company?', authenticated, async (c) => {
-    const caller = { ...c.var.principal, client: clientOf(c) };
-    const answer = await answerMcp(c.req.raw, await bodyOf(c, MAX_MESSAGE_BYTES), tools, caller);
+  // People give a connector the server's bare address, so MCP answers there too.
+  app.on('POST', ['/', '/mcp/:company?'], authenticated, async (c) => {
+    const caller = { ...c.var.principal, client: c.var.principal.app ?? clientOf(c) };
+    const answer = await answerMcp(c.req.raw, await bodyOf(c.env.incoming, MAX_MESSAGE_BYTES), tools, caller);
     c.set('mcp', answer);
     return answer.response;
   });
-  app.all('/mcp/:company?', () => {
-    throw new AppError('request.method', 'This server keeps no MCP sessions and no event streams.', 'Use POST.');
-  });
+  app.all('/mcp/:company?', refuseMethod);
 
-  app.post('/files', authenticated, async (c) => {
+  app.get('/team', inPerson, async (c) => {
+    // Parsing leaves out every column that the page has no need of.
+    return c.json(teamOverview.parse(await new Team(store, settings, c.var.principal).overview()), 200, NO_STORE);
+  });
+  app.post('/team', inPerson, async (c) => {
+    const { data, error } = teamChange.safeParse(parseJson(String(await bodyOf(c.env.incoming, SMALL_BODY_BYTES))));
+    if (error) throw new AppError('request.invalid', z.prettifyError(error), 'Nothing was changed. Correct it.');
+    const changed = await new Team(store, settings, c.var.principal).change(data);
+    const { company, account } = c.var.principal;
+    log('team.changed', { company, account, change: data.change });
+    return c.json(changed, 200, NO_STORE);
+  });
+  app.get('/join/:company', (c) => pageResponse(joinPage(`${ownAddresses()[0]}/mcp/${c.req.param('company')}`)));
+
+  app.post('/files', inPerson, async (c) => {
     requireScope(c.var.principal, 'write', 'Sharing a PDF');
-    const pdf = await bodyOf(c, MAX_FILE_BYTES);
+    const pdf = await bodyOf(c.env.incoming, MAX_FILE_BYTES);
     const { id, secret, expires_at } = await files.add(c.var.principal, c.req.query('name') ?? '', pdf);
     const path = `/files/${id}/${secret}`;
     if (settings.publicUrl) return c.json({ id, url: settings.publicUrl + path, expires_at });
@@ -114,9 +127,8 @@ function routes(parts: RouteParts): Hono<Env> {
       'x-robots-tag': 'noindex',
     });
   });
-  app.delete('/files/:id', authenticated, async (c) => {
-    requireScope(c.var.principal, 'write', 'Withdrawing a link');
-    await files.revoke(c.var.principal.company, c.req.param('id'));
+  app.delete('/files/:id', inPerson, async (c) => {
+    await files.withdraw(c.var.principal, c.req.param('id'));
     return c.json({ revoked: true });
   });
   return app;
@@ -124,7 +136,7 @@ function routes(parts: RouteParts): Hono<Env> {
 
 /** The whole HTTP interface. It also answers under the public URL's path, for proxies that pass that on. */
 export function createApp(parts: RouteParts): Hono<Env> {
-  const { settings, log } = parts;
+  const { settings, ownAddresses, log } = parts;
   const app = new Hono<Env>({ strict: false });
   app.use(async (c, next) => {
     const start = performance.now();
@@ -138,20 +150,19 @@ export function createApp(parts: RouteParts): Hono<Env> {
     const ms = Math.round((performance.now() - start) * 10) / 10;
     log('request', { method: c.req.method, route, status: c.res.status, ms, company, account, tool, error, cause });
   });
-  const served = routes(parts);
+  const oauth = oauthRoutes(parts);
+  const served = routes(parts).route('/', oauth.served);
   for (const base of new Set(['/', new URL(settings.publicUrl ?? 'http://localhost').pathname]))
     app.route(base, served);
-  // An MCP client tries OAuth after a 401, and shows its user this answer in place of the first.
-  app.post('/register', (c) => {
-    const error_description = 'This server has no OAuth. Send a valid key in the header "Authorization: Bearer KEY".';
-    return c.json({ error: 'invalid_request', error_description }, 404);
-  });
+  app.route('/', oauth.atRoot);
   app.notFound(() =>
     refusal(new AppError('request.not-found', 'There is nothing at this address.', 'MCP is at /mcp/<companyId>.')),
   );
   app.onError((error, c) => {
     const cutOff = new AppError('request.cut-off', 'The connection closed during the request.', 'Send it again.');
-    return refusal(c.env.incoming.readableAborted ? cutOff : reportError(error, log));
+    const endpoint = /\/mcp(\/[\w-]{1,64})?$/.exec(c.req.path)?.[0] ?? '';
+    const metadata = addressUsed(c, ownAddresses()) + RESOURCE_METADATA + endpoint;
+    return refusal(c.env.incoming.readableAborted ? cutOff : reportError(error, log), metadata);
   });
   return app;
 }

@@ -8,6 +8,8 @@ import { createFetch } from '../base/network.ts';
 import { VERSION } from '../base/version.ts';
 import type { Brain } from '../brain/brain.ts';
 import { Models } from '../brain/semantic/models.ts';
+import { Access, type OwnAddresses } from './access.ts';
+import { idTokenCheck } from './id-tokens.ts';
 import { type Listener, listen } from './listen.ts';
 import { createApp } from './routes.ts';
 import { servedTools } from './served-tools.ts';
@@ -34,7 +36,12 @@ export async function startServer(
     store.brain(company, { model: models.chosenBy(settings.settings), fetch });
   const calls = new CallRecorder((company) => new CallLog(store.db as unknown as Kysely<CallTables>, company), log);
   const tools = servedTools({ brainOf, calls, settings, log });
-  const app = createApp({ store, tools, settings, fetch, log, listeningAt: () => listener.url });
+  const ownAddresses = (): OwnAddresses =>
+    settings.publicUrl
+      ? [settings.publicUrl]
+      : [listener.url, listener.url.replace(/\/\/(127\.0\.0\.1|\[::1\]):/, '//localhost:')];
+  const access = new Access(store, ownAddresses, settings.signIn && idTokenCheck(settings.signIn, fetch));
+  const app = createApp({ store, access, tools, settings, fetch, log, ownAddresses });
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const listener: Listener = await listen(answer, host, port).catch(async (error: unknown) => {
     await store.close();
@@ -44,8 +51,7 @@ export async function startServer(
   /** Every replica does this, and it is harmless twice. */
   async function tidy(): Promise<void> {
     try {
-      await store.files.removeExpired();
-      await store.sessions.removeExpired();
+      for (const part of [store.files, store.sessions, store.connections, store.oauth]) await part.removeExpired();
       for (const { id } of await store.companies.list()) {
         // An import, or a replica that died, may have left passages to embed.
         brainOf(id).semantic?.indexSoon();

@@ -5,14 +5,17 @@ import { GOOGLE_ISSUER } from '../base/sign-in.ts';
 
 const DEFAULT_REQUESTS_A_MINUTE = 6_000;
 
-/** The desktop OAuth client that members sign in with. Google does not treat such a client's secret as one. */
+/** One of the server's OAuth clients at Google. */
 export type SignInSettings = { issuer: string; clientId: string; clientSecret?: string };
 
 export type ServerSettings = Environment & {
   databaseUrl?: string;
   /** Without a trailing slash. */
   publicUrl?: string;
+  /** The desktop client that members' apps sign in with. Google does not treat such a client's secret as one. */
   signIn?: SignInSettings;
+  /** The web client that the server itself signs people in with. Its secret never leaves the server. */
+  webSignIn?: SignInSettings;
   requestsAMinute: number;
 };
 
@@ -22,22 +25,16 @@ function webAddress(name: string, value: string): URL {
   throw invalidSetting(`${name} is not a plain web address.`, 'Write it as https://host or https://host/path.');
 }
 
-function readSignIn(read: (name: string) => string | undefined): SignInSettings | undefined {
-  const clientId = read('GOOGLE_CLIENT_ID');
-  const clientSecret = read('GOOGLE_CLIENT_SECRET');
+function readSignIn(read: (name: string) => string | undefined, client: string): SignInSettings | undefined {
+  const clientId = read(`${client}_ID`);
+  const clientSecret = read(`${client}_SECRET`);
   const issuer = read('FRAME_OIDC_ISSUER') ?? GOOGLE_ISSUER;
   if (!clientId) {
     if (!clientSecret) return undefined;
-    throw invalidSetting(
-      'GOOGLE_CLIENT_SECRET is set without GOOGLE_CLIENT_ID.',
-      'Set both, or neither for keys only.',
-    );
+    throw invalidSetting(`${client}_SECRET is set without ${client}_ID.`, 'Set both, or neither for keys only.');
   }
   if (!clientSecret && issuer === GOOGLE_ISSUER) {
-    throw invalidSetting(
-      'GOOGLE_CLIENT_ID is set without GOOGLE_CLIENT_SECRET.',
-      'Set both: Google asks for the secret too.',
-    );
+    throw invalidSetting(`${client}_ID is set without ${client}_SECRET.`, 'Set both: Google asks for the secret too.');
   }
   const { protocol, hostname } = webAddress('FRAME_OIDC_ISSUER', issuer);
   if (protocol === 'http:' && !isLoopback(hostname)) {
@@ -86,12 +83,20 @@ export function readServerSettings(
       'Give the requests a minute for one caller.',
     );
   }
+  const [signIn, webSignIn] = [readSignIn(read, 'GOOGLE_CLIENT'), readSignIn(read, 'GOOGLE_WEB_CLIENT')];
+  if (signIn && signIn.clientId === webSignIn?.clientId) {
+    throw invalidSetting(
+      'GOOGLE_CLIENT_ID and GOOGLE_WEB_CLIENT_ID name the same client, and the secret of the first is given to anyone.',
+      'Make a client of the type Desktop app for the first, and one of the type Web application for the second.',
+    );
+  }
   const publicUrl = read('FRAME_PUBLIC_URL');
   return {
     ...environment,
     databaseUrl,
     publicUrl: publicUrl && webAddress('FRAME_PUBLIC_URL', publicUrl).href.replace(/\/+$/, ''),
-    signIn: readSignIn(read),
+    signIn,
+    webSignIn,
     requestsAMinute,
   };
 }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { AppError } from '../base/errors.ts';
-import type { Principal } from './scopes.ts';
+import { type Principal, requireScope } from './scopes.ts';
 import { hashOf, newId, newSecret } from './secrets.ts';
 import type { ServerDb, ServerTables } from './tables.ts';
 
@@ -46,7 +46,7 @@ export class SharedFiles {
       throw new AppError(
         'request.too-large',
         `A company may share ${MAX_COMPANY_BYTES / 1e9} GB of PDFs at a time, and this one would pass that.`,
-        'Wait for older links to expire, or have the admin withdraw some with `frame-mcp links revoke`.',
+        'Wait for older links to expire, or withdraw some on the Team page.',
       );
     }
     const [id, secret, expires_at] = [newId(), newSecret(), new Date(Date.now() + LIFETIME_MS).toISOString()];
@@ -75,12 +75,18 @@ export class SharedFiles {
     return { name, size, body: new ReadableStream({ pull }, { highWaterMark: 0 }) };
   }
 
-  list(company: string): Promise<FileRecord[]> {
+  list(company: string, createdBy?: string): Promise<FileRecord[]> {
     return this.#live()
       .select(['id', 'company', 'name', 'size', 'created_by', 'expires_at'])
-      .where('company', '=', company)
+      .where((row) => row.and({ company, created_by: createdBy }))
       .orderBy('expires_at')
       .execute();
+  }
+
+  async withdraw(caller: Principal, id: string): Promise<void> {
+    const link = (await this.list(caller.company)).find((file) => file.id === id);
+    if (link && link.created_by !== caller.account) requireScope(caller, 'admin', "Withdrawing someone else's link");
+    await this.revoke(caller.company, id);
   }
 
   async revoke(company: string, id: string): Promise<void> {

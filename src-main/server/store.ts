@@ -7,8 +7,10 @@ import { DailyBackup } from '../brain/store/backup.ts';
 import type { BrainDatabase } from '../brain/store/database.ts';
 import { openSqliteBrain } from '../brain/store/sqlite.ts';
 import { Companies } from './companies.ts';
+import { Connections } from './connections.ts';
 import { Keys } from './keys.ts';
 import { Members } from './members.ts';
+import { OAuthRecords } from './oauth/records.ts';
 import { Sessions } from './sessions.ts';
 import type { ServerSettings } from './settings.ts';
 import { SharedFiles } from './shared-files.ts';
@@ -56,6 +58,8 @@ export class ServerStore {
   readonly companies: Companies;
   readonly keys: Keys;
   readonly sessions: Sessions;
+  readonly connections: Connections;
+  readonly oauth: OAuthRecords;
   readonly files: SharedFiles;
 
   private constructor(private readonly databases: Databases) {
@@ -64,6 +68,8 @@ export class ServerStore {
     this.companies = new Companies(this.db);
     this.keys = new Keys(this.db);
     this.sessions = new Sessions(this.db);
+    this.connections = new Connections(this.db);
+    this.oauth = new OAuthRecords(this.db);
     this.files = new SharedFiles(this.db);
   }
 

@@ -16,6 +16,27 @@ export type ServerTables = CallTables & {
   /** `subject` is null until the first sign-in. A null `scope` follows the company's. */
   members: { company: string; subject: string | null; email: string; scope: Scope | null; blocked: 0 | 1 };
   sessions: { hash: string; subject: string; used_on: string };
+  /** `holder` is a key's id or, with a `google_domain`, a member's subject. `used_at` is when it last got a token. */
+  connections: {
+    id: string;
+    company: string;
+    holder: string;
+    account: string;
+    google_domain: string | null;
+    name: string;
+    returns_to: string;
+    created_at: string;
+    used_at: string | null;
+    expires_at: string;
+  };
+  oauth_records: {
+    kind: string;
+    hash: string;
+    connection: string | null;
+    payload: string;
+    consumed: 0 | 1;
+    expires_at: string | null;
+  };
   shared_files: {
     id: string;
     company: string;
@@ -63,5 +84,15 @@ export function serverMigrations(backend: keyof typeof COLUMN_TYPES): string[] {
      );
      create index calls_by_time on calls (company, at);`,
     'create table sessions (hash text primary key, subject text not null, used_on text not null)',
+    `create table connections (
+       id text primary key, company text not null references companies, holder text not null, account text not null,
+       google_domain text, name text not null, returns_to text not null, created_at text not null, used_at text,
+       expires_at text not null
+     );
+     create index connections_by_holder on connections (company, holder);
+     create table oauth_records (
+       kind text not null, hash text not null, connection text, payload text not null, consumed integer not null,
+       expires_at text, primary key (kind, hash)
+     );`,
   ];
 }

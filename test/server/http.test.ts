@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { auth } from '@modelcontextprotocol/sdk/client/auth.js';
 import { expect } from 'vitest';
 import { RateLimit } from '../../src-main/server/rate-limit.ts';
 import { MAX_MESSAGE_BYTES } from '../../src-main/server/routes.ts';
@@ -17,18 +16,6 @@ test('without a credential the server says what it is and how it is, and nothing
   expect(await outcomeOf(post(`${url}/mcp`, undefined, 'initialize'))).toBe('401 credential.missing');
   expect(await outcomeOf(fetch(`${url}/mcp/acme`))).toBe('405 request.method');
   expect(await outcomeOf(fetch(`${url}/other`))).toBe('404 request.not-found');
-});
-
-test('a client that falls back to OAuth is told to send a key', async ({ home }) => {
-  const { url } = await serve(home);
-  const provider = {
-    redirectUrl: `${url}/unused`,
-    clientMetadata: {},
-    clientInformation() {},
-    saveClientInformation() {},
-  };
-
-  await expect(auth(provider, { serverUrl: `${url}/mcp` })).rejects.toThrow('Authorization: Bearer KEY');
 });
 
 test('MCP answers with or without the company or a trailing slash, but not to a web page', async ({ home }) => {

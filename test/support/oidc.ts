@@ -11,6 +11,7 @@ export type Oidc = Awaited<ReturnType<typeof startOidc>>;
 
 const CLIENT_ID = 'desktop-client';
 const CLIENT_SECRET = 'desktop-secret';
+const WEB_CLIENT = { client_id: 'web-client', client_secret: 'web-secret' };
 const DAY = 86_400;
 
 function claimsOf(account: Account) {
@@ -31,6 +32,7 @@ export async function startOidc() {
   const options = { idTokenSeconds: 3600, tokenEndpointDown: false };
   const counts = { refreshes: 0, refusedGrants: 0, revocations: 0 };
   const refreshTokens: string[] = [];
+  let inBrowser: string | undefined;
 
   const provider = new Provider(issuer, {
     clients: [
@@ -41,6 +43,13 @@ export async function startOidc() {
         token_endpoint_auth_method: 'client_secret_post',
         grant_types: ['authorization_code', 'refresh_token'],
         redirect_uris: ['http://127.0.0.1/callback'],
+      },
+      {
+        ...WEB_CLIENT,
+        // Only so that any port matches.
+        application_type: 'native',
+        token_endpoint_auth_method: 'client_secret_post',
+        redirect_uris: ['http://127.0.0.1/google/callback'],
       },
     ],
     jwks: { keys: [{ ...(await exportJWK(privateKey)), kid: 'test-key', alg: 'RS256', use: 'sig' }] },
@@ -74,9 +83,10 @@ export async function startOidc() {
 
   // Stands in for the login page: the query says who signs in, and no account means that they declined.
   async function interact(request: IncomingMessage, response: ServerResponse) {
-    const accountId = new URL(request.url!, issuer).searchParams.get('account');
+    const accountId = new URL(request.url!, issuer).searchParams.get('account') ?? inBrowser;
     if (!accountId) return provider.interactionFinished(request, response, { error: 'access_denied' });
-    const grant = new provider.Grant({ accountId, clientId: CLIENT_ID });
+    const { params } = await provider.interactionDetails(request, response);
+    const grant = new provider.Grant({ accountId, clientId: String(params.client_id) });
     grant.addOIDCScope('openid email');
     const grantId = await grant.save();
     grants.add(grantId);
@@ -115,6 +125,18 @@ export async function startOidc() {
     clientSecret: CLIENT_SECRET,
     /** The settings that make `frame-mcp serve` use this provider. */
     serverEnv: { FRAME_OIDC_ISSUER: issuer, GOOGLE_CLIENT_ID: CLIENT_ID, GOOGLE_CLIENT_SECRET: CLIENT_SECRET },
+    /** The same, for signing in on the server's own pages. */
+    webServerEnv: {
+      FRAME_OIDC_ISSUER: issuer,
+      GOOGLE_WEB_CLIENT_ID: WEB_CLIENT.client_id,
+      GOOGLE_WEB_CLIENT_SECRET: WEB_CLIENT.client_secret,
+    },
+    /** Who a real browser signs in as. */
+    signInBrowsersAs(account: Account) {
+      const claims = claimsOf(account);
+      accounts.set(claims.sub, claims);
+      inBrowser = claims.sub;
+    },
     options,
     counts,
     /** Each refresh token issued so far. */

@@ -9,12 +9,15 @@ const ENDED_GRANT = ['invalid_grant', 'invalid_client', 'unauthorized_client', '
 /** The OAuth client that a server announces. */
 export type OAuthClient = { issuer: string; client_id: string; client_secret?: string };
 
-/** The base address of the server that a sign-in is for, and the Workspace domain that it admits. */
-export type Audience = { address: string; domain?: string };
+/** The base address of the server that a sign-in is for, and the Workspace domain that it admits. `once` asks for no refresh token. */
+export type Audience = { address: string; domain?: string; once?: boolean };
 
 export type Tokens = { idToken: string; refreshToken?: string; lifetimeMs: number; claims: oidc.IDToken };
 
-export type Authorization = { link: string; state: string; redeem(callback: URL): Promise<Tokens> };
+/** What the browser's return must match. */
+export type Checks = { pkceCodeVerifier: string; expectedState: string; expectedNonce: string };
+
+export type Authorization = { link: string; state: string; checks: Checks; redeem(callback: URL): Promise<Tokens> };
 
 const oauthCode = (error: unknown): string | undefined => (error as { error?: string } | undefined)?.error;
 
@@ -63,29 +66,28 @@ export class Provider {
     return new Provider(configuration);
   }
 
-  async authorize(redirectUri: string, { address, domain }: Audience): Promise<Authorization> {
+  async authorize(redirectUri: string, { address, domain, once }: Audience): Promise<Authorization> {
     const [verifier, state] = [oidc.randomPKCECodeVerifier(), oidc.randomState()];
     const nonce = noncePrefix(address) + oidc.randomNonce();
     const { issuer, scopes_supported } = this.configuration.serverMetadata();
     const link = oidc.buildAuthorizationUrl(this.configuration, {
       redirect_uri: redirectUri,
-      scope: scopes_supported?.includes('offline_access') ? 'openid email offline_access' : 'openid email',
+      scope: !once && scopes_supported?.includes('offline_access') ? 'openid email offline_access' : 'openid email',
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
       code_challenge_method: 'S256',
       state,
       nonce,
-      access_type: 'offline',
+      access_type: once ? 'online' : 'offline',
       // Without it Google may reuse the browser's account unasked. Other providers may refuse the word.
       prompt: issuer === GOOGLE_ISSUER ? 'select_account consent' : 'consent',
       ...(domain && { hd: domain }),
     });
     const checks = { pkceCodeVerifier: verifier, expectedState: state, expectedNonce: nonce };
-    return {
-      link: link.href,
-      state,
-      redeem: (callback) =>
-        oidc.authorizationCodeGrant(this.configuration, callback, checks).then(tokensOf).catch(explained),
-    };
+    return { link: link.href, state, checks, redeem: (callback) => this.redeem(callback, checks) };
+  }
+
+  redeem(callback: URL, checks: Checks): Promise<Tokens> {
+    return oidc.authorizationCodeGrant(this.configuration, callback, checks).then(tokensOf).catch(explained);
   }
 
   /** Undefined if the sign-in has ended for good. An outage is an error, and ends nothing. */
