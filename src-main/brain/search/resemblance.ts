@@ -11,6 +11,8 @@ const SEEDS = 20;
 
 /** A note says what it is about in its first words, and each term is a look-up. */
 const MAX_TERMS = 16;
+/** A word that more notes hold says little of a subject, so only its latest notes are read. */
+const MAX_POSTINGS = 400;
 const OPENING = 1_000;
 
 /** Beside closeness, which weighs 1: the share of its words that two notes have in common, and a rare name in both. */
@@ -45,7 +47,7 @@ export async function notesResembling(
   const terms = [...new Set(telling.flatMap(termsOfWord))].slice(0, MAX_TERMS);
   const [understood, { rarity, scores, holders }] = await Promise.all([
     understanding,
-    matchKeywords(store, scope, terms),
+    matchKeywords(store, scope, terms, MAX_POSTINGS),
   ]);
   const trust = understood?.trust ?? 0;
   const meaning = trust ? understood : undefined;

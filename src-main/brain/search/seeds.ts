@@ -22,18 +22,19 @@ type KeywordMatches = {
 };
 
 /** Latest first, like each of the lists. */
-const merged = (lists: number[][]): number[] =>
-  lists.length === 1 ? (lists[0] as number[]) : [...new Set(lists.flat())].sort((a, b) => b - a).slice(0, MAX_POSTINGS);
+const merged = (lists: number[][], most: number): number[] =>
+  lists.length === 1 ? (lists[0] as number[]) : [...new Set(lists.flat())].sort((a, b) => b - a).slice(0, most);
 
 export async function matchKeywords(
   store: Store,
   { spaces, only, holding = [] }: Scope,
   terms: string[],
+  most = MAX_POSTINGS,
 ): Promise<KeywordMatches> {
   const ids = spaces.map(({ id }) => id);
   const find = async (groups: string[][]): Promise<number[][]> => {
     const queries = groups.map((group) => ({ spaces: ids, terms: [...new Set([...group, ...holding])] }));
-    return groups.length === 0 ? [] : store.database.keywords.find(store.db, queries, MAX_POSTINGS, only);
+    return groups.length === 0 ? [] : store.database.keywords.find(store.db, queries, most, only);
   };
   const total = spaces.reduce((sum, { chunks }) => sum + chunks, 0);
   const forms = [...new Set(terms.flatMap(formsOf))];
@@ -46,11 +47,11 @@ export async function matchKeywords(
   const scores = new Map<number, number>();
   const common: string[] = [];
   for (const term of terms) {
-    const found = merged(formsOf(term).map(chunksWith));
-    const capped = found.length === MAX_POSTINGS;
+    const found = merged(formsOf(term).map(chunksWith), most);
+    const capped = found.length === most;
     if (capped) common.push(term);
     const estimate = (total * found.length) / ((found[0] ?? 0) - (found.at(-1) ?? 0) + 1);
-    const count = capped ? Math.max(MAX_POSTINGS, estimate) : found.length;
+    const count = capped ? Math.max(most, estimate) : found.length;
     const weight = Math.log(1 + (Math.max(0, total - count) + 0.5) / (count + 0.5));
     holders.set(term, count);
     rarity.set(term, weight);

@@ -126,7 +126,7 @@ export const postgresMigrations = [
 
   `alter table chunks add lane bigint not null default 0, add plain plain, add heading plain, add table_header plain;
    alter table chunks alter plain set statistics 0, alter heading set statistics 0, alter table_header set statistics 0;
-   create index chunks_in_lane on chunks (company, lane, id);
+   create index chunks_in_lane on chunks (lane, company, id);
 
    create table index_progress (
      company plain not null, model plain not null, lane bigint not null, chunk bigint not null,

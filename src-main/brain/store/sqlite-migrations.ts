@@ -120,7 +120,7 @@ export const sqliteMigrations = [
    alter table chunks add column plain text;
    alter table chunks add column heading text;
    alter table chunks add column table_header text;
-   create index chunks_in_lane on chunks (company, lane, id);
+   create index chunks_in_lane on chunks (lane, company, id);
 
    create table index_progress (
      company text not null, model text not null, lane integer not null, chunk integer not null,
