@@ -20,6 +20,6 @@ USER node
 ENV FRAME_HOME=/data
 VOLUME /data
 EXPOSE 8787
-HEALTHCHECK CMD ["node", "-e", "fetch('http://127.0.0.1:8787/health').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+HEALTHCHECK --interval=10s --start-period=5m CMD ["node", "-e", "fetch('http://127.0.0.1:8787/health').then(({ ok }) => process.exit(ok ? 0 : 1))"]
 ENTRYPOINT ["frame-mcp"]
 CMD ["serve", "--host", "0.0.0.0"]

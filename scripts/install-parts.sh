@@ -7,8 +7,8 @@ parts="${FRAME_PARTS_DIR:-$PWD/.parts}"
 
 install_system() {
   local sudo=() packages=(
-    dbus fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core g++ gnome-keyring libsecret-1-dev make openssl
-    pkg-config poppler-utils python3
+    dbus fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core g++ gnome-keyring iproute2 libsecret-1-dev make
+    openssl pkg-config poppler-utils python3
   )
   [ "$(id -u)" = 0 ] || sudo=(sudo)
   command -v chromium >/dev/null || command -v google-chrome >/dev/null || packages+=(chromium)
@@ -18,10 +18,11 @@ install_system() {
   fi
 
   if ! command -v micromamba >/dev/null; then
-    echo "PostgreSQL, Vale and Node 24 come from conda-forge. Install micromamba, then run this again." >&2
+    echo "PostgreSQL, Caddy, Compose, Vale and Node 24 come from conda-forge. Install micromamba, then run this again." >&2
     exit 1
   fi
   from_conda tools initdb postgresql pgvector vale actionlint
+  from_conda hosting caddy caddy docker-compose
   from_conda node24 node nodejs=24
 }
 

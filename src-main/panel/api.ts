@@ -13,6 +13,7 @@ import { recalledRoutes } from './routes/recalled.ts';
 import { repairRoutes } from './routes/repair.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import { teamRoutes } from './routes/team.ts';
+import { teamPageRoutes } from './routes/team-page.ts';
 import { transferRoutes } from './routes/transfer.ts';
 import { windowRoutes } from './routes/window.ts';
 
@@ -23,6 +24,7 @@ export const panelApi = (panel: Panel) =>
     .route('/window', windowRoutes(panel))
     .route('/settings', settingsRoutes(panel))
     .route('/settings', teamRoutes(panel))
+    .route('/team', teamPageRoutes(panel))
     .route('/jobs', jobRoutes(panel))
     .route('/brains', brainRoutes(panel))
     .route('/clients', clientRoutes(panel))

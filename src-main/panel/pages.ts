@@ -5,6 +5,7 @@ export const PAGES = {
   preview: 'Brand preview',
   design: 'Design',
   personas: 'Personas',
+  team: 'Team',
   clients: 'Clients',
   diagnostics: 'Diagnostics',
   settings: 'Settings',

@@ -23,6 +23,8 @@ const FIXES: Record<string, string> = {
   'credential.revoked': `Ask ${ADMIN} for a new key.`,
   'document.not-found': 'It may have been moved or renamed. Open it from its new place.',
   'import.no-content-column': 'Under Options, name the column that holds the text.',
+  'key.not-found': 'It may have been revoked meanwhile.',
+  'link.not-found': 'It no longer works, so there is nothing to withdraw.',
   'memory.already-corrected': 'Copy what you typed, then correct the newer version, which is under Links.',
   'memory.not-found': 'It may have been forgotten meanwhile.',
   'persona.folder-missing': 'Choose another in Settings, or clear the field to use the built-in personas.',

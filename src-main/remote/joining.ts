@@ -1,5 +1,6 @@
 import { AppError } from '../base/errors.ts';
 import { parseServerAddress, requireEncryption } from '../base/http/address.ts';
+import { readInvitation } from '../base/invitation.ts';
 import { isLoopback } from '../base/network.ts';
 import type { SavedSettings, Settings } from '../base/settings.ts';
 import type { RemoteBrains } from './remote-brains.ts';
@@ -27,14 +28,16 @@ async function moveTo({ remote, saved }: Parts, BRAIN_URL: string): Promise<Depa
 
 export const leaveTeam = (parts: Parts): Promise<Departure> => moveTo(parts, '');
 
-/** Makes a server the default brain, once it has accepted the key or has shown that it offers sign-in. */
+/** Makes a server the default brain, once it has accepted the key or has shown that it offers sign-in. `address` may be an invitation. */
 export async function joinTeam(
   parts: Parts,
-  { address, key, settings: current }: { address: string; key: string; settings: Settings },
+  { address, key: typedKey, settings: current }: { address: string; key: string; settings: Settings },
   signal: AbortSignal,
 ): Promise<Departure> {
   const { remote } = parts;
-  const BRAIN_URL = withScheme(address);
+  const invitation = readInvitation(withScheme(address));
+  const BRAIN_URL = invitation ? `${invitation.base}/mcp/${invitation.company}` : withScheme(address);
+  const key = invitation?.key ?? readInvitation(typedKey)?.key ?? typedKey;
   const settings: Settings = { ...current, BRAIN_URL };
   requireEncryption(parseServerAddress(BRAIN_URL).base, settings);
   if (key) await remote.saveKey(settings, key, signal);

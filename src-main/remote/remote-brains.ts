@@ -1,10 +1,12 @@
 import type { AppError } from '../base/errors.ts';
 import { lazy } from '../base/lazy.ts';
 import type { Settings } from '../base/settings.ts';
+import type { TeamChange, TeamChanged } from '../base/team.ts';
 import { type Call, type Caller, type Check, provide, Reply, type Tool } from '../base/tool.ts';
 import type { Membership, RemoteStatus } from './membership.ts';
 import type { RemoteParts } from './parts.ts';
 import { type SecretStorage, secretStorage, wantsFile } from './secrets/storage.ts';
+import type { TeamView } from './team-admin.ts';
 import type { Announcement, SharedPdf } from './team-server.ts';
 import { type Account, signInTools } from './tools.ts';
 
@@ -15,6 +17,8 @@ export type RemoteBrains = {
   /** The brain's tools, each sent to the caller's `BRAIN_URL` when that is set, and the three sign-in tools. */
   route(localTools: Tool[]): Tool[];
   sharePdf(pdf: Uint8Array, fileName: string, call: Call): Promise<SharedPdf>;
+  team(settings: Settings): Promise<TeamView>;
+  changeTeam(settings: Settings, change: TeamChange): Promise<TeamChanged>;
   /** Spends no request and never asks the keychain, so it can be polled. Undefined with the local brain. */
   status(settings: Settings): Promise<RemoteStatus | undefined>;
   /** Sends no credential. Rejects with `bridge.not-a-brain` if something else answers there. */
@@ -40,6 +44,7 @@ export function createRemoteBrains(parts: RemoteParts): RemoteBrains {
   const memberships = lazy(async () => new (await import('./memberships.ts')).Memberships(parts));
   const membershipOf = async (settings: Settings): Promise<Membership> => (await memberships()).of(settings);
   const accounts = (): Promise<typeof import('./account.ts')> => import('./account.ts');
+  const admin = (): Promise<typeof import('./team-admin.ts')> => import('./team-admin.ts');
 
   async function callRemote(tool: Tool, call: Call): Promise<Reply> {
     const member = await membershipOf(call.settings);
@@ -64,6 +69,8 @@ export function createRemoteBrains(parts: RemoteParts): RemoteBrains {
       const member = await membershipOf(call.settings);
       return member.send(call.settings, (bearer) => member.server.upload(pdf, fileName, bearer, call));
     },
+    team: async (settings) => (await admin()).readTeam(await membershipOf(settings), settings),
+    changeTeam: async (settings, change) => (await admin()).changeTeam(await membershipOf(settings), settings, change),
     status: async (settings) => (settings.BRAIN_URL ? (await membershipOf(settings)).status(settings) : undefined),
     probe: async (url, cancel) => (await membershipOf({ BRAIN_URL: url })).server.announcement({}, cancel),
     saveKey: async (settings, key, cancel) => (await membershipOf(settings)).saveKey(settings, key, cancel),

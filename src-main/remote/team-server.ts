@@ -35,7 +35,7 @@ export type Announcement = z.infer<typeof announcementSchema>;
 export type Identity = z.infer<typeof identitySchema>;
 export type SharedPdf = { url: string; expires_at: string };
 
-type Route = Pick<HttpRequest, 'url' | 'method' | 'bearer' | 'headers' | 'body'>;
+type Route = Pick<HttpRequest, 'url' | 'method' | 'bearer' | 'headers' | 'body' | 'writes'>;
 
 /** The member's side of `frame-mcp serve`. */
 export class TeamServer {
@@ -82,6 +82,12 @@ export class TeamServer {
 
   async endSession(session: string): Promise<void> {
     await this.#json({ url: this.#route('/session'), method: 'DELETE', bearer: session }, z.object({}), QUICK_LIMIT_MS);
+  }
+
+  /** A GET, or with a body a POST that may change something. */
+  request<Value>(path: string, answer: z.ZodType<Value>, bearer: string, body?: object): Promise<Value> {
+    const post = body && ({ method: 'POST', body: JSON.stringify(body), writes: true } as const);
+    return this.#json({ url: this.#route(path), bearer, ...post }, answer, QUICK_LIMIT_MS);
   }
 
   async upload(pdf: Uint8Array, name: string, bearer: string, { settings, signal }: Call): Promise<SharedPdf> {

@@ -28,7 +28,7 @@ export class Members {
   /** Works before a person's first sign-in too. */
   async update(address: string, changes: Partial<Pick<Row, 'scope' | 'blocked'>>): Promise<Member> {
     const email = address.trim().toLowerCase();
-    if (!/^[^\s@]+@[^\s@]+\.[^\s@]+$/.test(email)) {
+    if (!/^[^\s@]+@[^\s@]+\.[^\s@]+$/.test(email) || /\p{Cc}/u.test(email)) {
       throw new AppError(
         'member.invalid',
         `"${address}" is not an email address.`,

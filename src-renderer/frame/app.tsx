@@ -12,6 +12,7 @@ import { Toasts } from '../kit/toasts.tsx';
 import { MemoryPage } from '../memory/memory-page.tsx';
 import { PersonasPage } from '../personas/personas-page.tsx';
 import { SettingsPage } from '../settings/settings-page.tsx';
+import { TeamPage } from '../team/team-page.tsx';
 import { Jump } from './jump.tsx';
 import { Sidebar } from './sidebar.tsx';
 import './frame.css';
@@ -23,6 +24,7 @@ const VIEWS: Record<Exclude<Page, 'preview'>, ComponentType> = {
   memory: MemoryPage,
   design: DesignPage,
   personas: PersonasPage,
+  team: TeamPage,
   clients: ClientsPage,
   diagnostics: DiagnosticsPage,
   settings: SettingsPage,

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { readInvitation } from '../../src-main/base/invitation.ts';
 import { BrainRow } from '../home/brain-row.tsx';
 import { api, type Reply, useAction } from '../kit/api.ts';
 import { Button, TextField } from '../kit/controls.tsx';
@@ -43,21 +44,23 @@ export function JoinDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title="Join a team" onClose={onClose} action={join} confirm={{ label: 'Join', run: join.mutate }}>
       <TextField
-        label="Server address"
-        hint="Whoever set up your team’s server can tell you."
+        label="Invitation or server address"
+        hint="Your team’s admin can give you one."
         placeholder="https://brain.example.com"
         required
         spellCheck={false}
         value={address}
         onChange={setAddress}
       />
-      <TextField
-        label="Key"
-        hint="Leave it empty to sign in with Google."
-        type="password"
-        value={key}
-        onChange={setKey}
-      />
+      {!readInvitation(address)?.key && (
+        <TextField
+          label="Key"
+          hint="Leave it empty to sign in with Google."
+          type="password"
+          value={key}
+          onChange={setKey}
+        />
+      )}
     </Dialog>
   );
 }

@@ -1,7 +1,8 @@
 import { expect, onTestFinished } from 'vitest';
 import { test } from '../support/fixtures.ts';
 import { startOidc } from '../support/oidc.ts';
-import { appAt, browserAt, REDIRECT, registerAt, startBalancer } from './oauth-support.ts';
+import { appAt, browserAt, REDIRECT, registerAt } from './oauth-client.ts';
+import { startBalancer } from './oauth-support.ts';
 import { bearer, connectHttp, onBothDatabases, outcomeOf, post, serve, travel } from './support.ts';
 
 const DAY = 86_400_000;

@@ -7,7 +7,8 @@ import { packagePath } from '../../src-main/base/paths.ts';
 export const partsFolder = process.env.FRAME_PARTS_DIR ?? packagePath('.parts');
 
 export function findProgram(...names: string[]): string | undefined {
-  const folders = [join(partsFolder, 'tools', 'bin'), ...(process.env.PATH ?? '').split(delimiter)];
+  const installed = ['tools', 'hosting'].map((part) => join(partsFolder, part, 'bin'));
+  const folders = [...installed, ...(process.env.PATH ?? '').split(delimiter)];
   return folders.flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
 }
 

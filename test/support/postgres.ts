@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, chownSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -40,7 +40,7 @@ export async function createDatabase(url: string) {
 }
 
 /** A throwaway PostgreSQL on loopback. `initdb` is that program's path. The benchmarks use this too. */
-export async function startPostgres(initdb: string, { durable = false } = {}) {
+export async function startPostgres(initdb: string, { durable = false, socket = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'frame-postgres-'));
   // PostgreSQL refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
@@ -50,7 +50,15 @@ export async function startPostgres(initdb: string, { durable = false } = {}) {
 
   const port = await freePort();
   const url = `postgres://brain@127.0.0.1:${port}/postgres`;
-  const settings = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', `fsync=${durable}`];
+  // The data folder is closed to others, which the socket's must not be.
+  const socketFolder = socket ? `${folder}-socket` : '';
+  if (socket) chmodSync(mkdirSync(socketFolder, { recursive: true })!, 0o777);
+  const settings = [
+    `port=${port}`,
+    'listen_addresses=127.0.0.1',
+    `unix_socket_directories=${socketFolder}`,
+    `fsync=${durable}`,
+  ];
   let halt = async (_signal: NodeJS.Signals) => {};
 
   async function start() {
@@ -82,6 +90,7 @@ export async function startPostgres(initdb: string, { durable = false } = {}) {
   return {
     url,
     folder,
+    socketFolder,
     createDatabase: () => createDatabase(url),
     /** Ends it with no checkpoint, so that the next `start` has to recover from the log. */
     crash: () => halt('SIGQUIT'),
@@ -89,6 +98,7 @@ export async function startPostgres(initdb: string, { durable = false } = {}) {
     async remove() {
       await halt('SIGQUIT');
       rmSync(folder, { recursive: true, force: true });
+      if (socket) rmSync(socketFolder, { recursive: true });
     },
   };
 }

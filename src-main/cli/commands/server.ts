@@ -135,6 +135,27 @@ function addLinkCommands(links: Command, withStore: WithStore): void {
     );
 }
 
+function addSetupCommand(setup: Command, runtime: Runtime, withStore: WithStore): void {
+  setup
+    .description("add a company and, while it has no admin, print an admin's invitation")
+    .requiredOption('--company <id>', 'a short name for the team')
+    .option('--google-domain <domain>', 'the Google Workspace domain whose people may sign in')
+    .action(({ company, googleDomain }: { company: string; googleDomain?: string }) =>
+      withStore(async (store) => {
+        const { setUpCompany } = await import('../../server/setup.ts');
+        const base = (await settingsOf(runtime)).publicUrl ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+        const invitation = await setUpCompany(store, { base, company, googleDomain: googleDomain || undefined });
+        if (!invitation) {
+          console.error(`${company} is at ${base} and has an admin, who invites others on the Team page.`);
+          console.error(`If their key is lost: frame-mcp keys create --company ${company} --scope admin --name admin`);
+          return;
+        }
+        console.error("The admin's invitation, shown only once. In Frame Companion, open Team and paste it:");
+        console.log(invitation);
+      }),
+    );
+}
+
 export function addServerCommands(program: Command, runtime: Runtime): void {
   const withStore: WithStore = async (use) => {
     const { ServerStore } = await import('../../server/store.ts');
@@ -154,6 +175,7 @@ export function addServerCommands(program: Command, runtime: Runtime): void {
       await stopped;
       await server.close();
     });
+  addSetupCommand(program.command('setup'), runtime, withStore);
   addKeyCommands(program.command('keys').description("manage the server's keys"), withStore);
   addCompanyCommands(program.command('companies').description("manage the server's companies"), withStore);
   addMemberCommands(program.command('members').description('manage the people who sign in'), withStore);

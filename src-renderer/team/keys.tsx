@@ -1,0 +1,87 @@
+import { type ReactNode, useState } from 'react';
+import { writeInvitation } from '../../src-main/base/invitation.ts';
+import { Button, CopyButton, SelectField, TextField } from '../kit/controls.tsx';
+import { Dialog } from '../kit/dialog.tsx';
+import { day } from '../kit/format.ts';
+import { Code, Row, Section } from '../kit/layout.tsx';
+import { Badge, Notice } from '../kit/states.tsx';
+import {
+  type Administered,
+  AskFirst,
+  SCOPE_HINT,
+  SCOPE_NAMES,
+  SCOPE_OPTIONS,
+  type Scope,
+  useChange,
+} from './changes.tsx';
+
+function InviteDialog({ team, onClose }: { team: Administered; onClose(): void }): ReactNode {
+  const [name, setName] = useState('');
+  const [scope, setScope] = useState<Scope>('write');
+  const create = useChange(team, { failsInPlace: true });
+  const key = create.data?.key;
+  if (key) {
+    const invitation = writeInvitation({ ...team, key });
+    return (
+      <Dialog title={`Invitation for ${name}`} onClose={onClose}>
+        <p>Send it privately: whoever has it can act as {name}. It is shown only this once.</p>
+        <Code label="Invitation">{invitation}</Code>
+        <div className="inline">
+          <CopyButton text={() => invitation}>Copy invitation</CopyButton>
+          <CopyButton text={() => key}>Copy the key alone</CopyButton>
+        </div>
+      </Dialog>
+    );
+  }
+  const isTaken = team.admin.keys.some(({ account }) => account === `key:${name.trim()}`);
+  const run = (): void => create.mutate({ change: 'create-key', name, scope });
+  return (
+    <Dialog
+      title="Invite with a key"
+      onClose={onClose}
+      action={create}
+      confirm={{ label: 'Create key', run, disabled: !name.trim() }}
+    >
+      <TextField
+        label="Name"
+        hint="The person or script that will hold it. It is shown on what they write."
+        maxLength={80}
+        value={name}
+        onChange={setName}
+      />
+      {isTaken && (
+        <Notice tone="warn" title="A key has that name already">
+          Keys with one name count as one person. For someone else, choose another.
+        </Notice>
+      )}
+      <SelectField label="Access" hint={SCOPE_HINT} value={scope} options={SCOPE_OPTIONS} onChange={setScope} />
+    </Dialog>
+  );
+}
+
+export function Keys({ team }: { team: Administered }): ReactNode {
+  const [inviting, setInviting] = useState(false);
+  const { keys } = team.admin;
+  return (
+    <Section title="Keys" actions={<Button onClick={() => setInviting(true)}>Invite with a key…</Button>}>
+      <div className="card">
+        {keys.length === 0 && <Row title="No keys" detail="A key lets in a script, or someone who cannot sign in." />}
+        {keys.map(({ id, account, scope, created_at, own }) => {
+          const name = account.slice('key:'.length);
+          return (
+            <Row key={id} title={name} detail={`${SCOPE_NAMES[scope]} · made ${day(created_at)}`}>
+              {own ? (
+                <Badge>You</Badge>
+              ) : (
+                <AskFirst team={team} verb="Revoke" what={`the key of ${name}`} change={{ change: 'revoke-key', id }}>
+                  It stops working at once, and so do the apps that were connected with it. This cannot be undone.
+                </AskFirst>
+              )}
+            </Row>
+          );
+        })}
+      </div>
+      {inviting && <InviteDialog team={team} onClose={() => setInviting(false)} />}
+    </Section>
+  );
+}
