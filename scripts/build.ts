@@ -48,6 +48,9 @@ function forNode(folder: string, input: Record<string, string>, format: 'cjs' | 
       rolldownOptions: {
         input,
         external: ['electron', 'pg-native', 'onnxruntime-node', ...addons],
+        // Koa's dependencies hold an old `depd`, which wraps deprecated functions with `eval`.
+        onLog: (level, log, print) =>
+          log.code === 'EVAL' && log.id?.includes('/depd/') ? undefined : print(level, log),
         output: {
           format,
           comments: false,

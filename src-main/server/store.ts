@@ -23,7 +23,7 @@ type Databases = { db: ServerDb; brains: BrainDatabase; place: string; close(): 
 export const rethrowForServer = rethrowDamageAs({
   code: DATABASE_DAMAGED,
   message: "One of the server's database files is damaged.",
-  fix: 'Its admin must stop it and restore a backup, as docs/server.md describes.',
+  fix: 'Its admin must stop it and restore a backup, as docs/server-backup.md describes.',
 });
 
 async function onPostgres(url: string): Promise<Databases> {
