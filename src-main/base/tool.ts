@@ -53,6 +53,8 @@ export type Tool<
   effect: Effect;
   /** True if any arguments make it talk to, or publish to, anyone beyond this machine and the team's own server. */
   openWorld?: boolean;
+  /** For the window and the app's own parts: served like any other, also by a team's server, but not offered to models. */
+  unlisted?: boolean;
   input: Input;
   /** True where another program's behaviour fixes the arguments: nothing is repaired, and refusals cite -32602. */
   exactArguments?: boolean;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { parsePeriod } from './text/dates.ts';
+import { endOfDay, startOfDay } from '../base/days.ts';
+import { datePart, type Period, parsePeriod } from './text/dates.ts';
 
 export const MAX_TEXT_LENGTH = 1_000_000;
 export const MAX_TAGS = 50;
@@ -41,16 +42,33 @@ export const tags = z
 
 export const domain = limited(z.string().trim().toLowerCase().normalize(), 100).optional();
 
-export const optionalDate = (edge: 'start' | 'end' = 'start') =>
+type Edge = 'start' | 'end';
+
+/** A written date, of which `read` takes what it needs. A blank is no date. */
+const dateField = <Value>(read: (period: Period, text: string) => Value, prepare = (text: string): string => text) =>
   z
     .string()
-    .transform((text, context) => {
-      if (!text.trim()) return undefined;
-      const period = parsePeriod(text.slice(0, 100));
+    .transform((given, context) => {
+      const text = given.trim().slice(0, 100);
+      if (!text) return undefined;
+      const period = parsePeriod(prepare(text));
       if ('problem' in period) context.addIssue(period.problem);
-      return 'problem' in period ? z.NEVER : period[edge];
+      return 'problem' in period ? z.NEVER : read(period, text);
     })
     .optional();
+
+/** An instant. */
+export const optionalDate = (edge: Edge = 'start') => dateField((period) => period[edge]);
+
+/** The day as it is written, whatever time or zone follows it. */
+export const optionalDay = (edge: Edge = 'start') => dateField((period) => period[edge].slice(0, 10), datePart);
+
+/** An instant, once the caller's zone is known: a date without a time is the caller's own day. */
+export const localDate = (edge: Edge = 'start') =>
+  dateField((period, text) => (zone: string): string => {
+    if (datePart(text) !== text) return period[edge];
+    return (edge === 'start' ? startOfDay : endOfDay)(period[edge].slice(0, 10), zone);
+  });
 
 export const tripleFields = {
   subject: label(),
@@ -68,7 +86,9 @@ export const memoryFields = {
   author: optionalLabel().describe('Who said or wrote it'),
   source: optionalLabel(500).describe('The chat, meeting or file it is from'),
   occurred_at: optionalDate().describe('When it happened, ISO 8601'),
-  supersedes: optionalLabel(100).describe('Id of the memory that this corrects'),
+  due: optionalDay('end').describe('Its deadline, YYYY-MM-DD'),
+  owner: optionalLabel().describe('Who owes it'),
+  supersedes: optionalLabel(100).describe('Id of the memory that this corrects or completes'),
   keep_facts: z.boolean().optional().describe('Carry over the facts of the corrected memory'),
   triples: z.array(z.strictObject(tripleFields)).max(100).optional().describe('Graph facts that it states'),
   metadata: z

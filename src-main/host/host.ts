@@ -5,7 +5,7 @@ import { type Lazy, lazy } from '../base/lazy.ts';
 import { fileLog, type Log, reportError } from '../base/log.ts';
 import { createNetwork, type Fetch, type Send } from '../base/network.ts';
 import { GROUP_NAMES, type GroupName, mergeSettings, SavedSettings } from '../base/settings.ts';
-import type { Call, Caller, ToolResult } from '../base/tool.ts';
+import type { Call, Caller, Tool, ToolResult } from '../base/tool.ts';
 import { groupOf } from '../mcp/catalog.ts';
 import { failure, runTool, unknownToolError } from '../mcp/run-tool.ts';
 import type { RemoteBrains } from '../remote/remote-brains.ts';
@@ -73,6 +73,12 @@ export class Host implements HostParts {
     return typedCall((name, input) => this.run(name, input, origin, extras));
   }
 
+  callWithin(call: Call): CallTool {
+    return typedCall(async (name, input) =>
+      runTool(await this.#tool(name), input, call, { log: this.log, record() {} }),
+    );
+  }
+
   /** For a name and arguments that come from outside. It never throws: a failure is an `isError` result. */
   run(name: string, input: unknown, origin: Origin, extras?: Extras): Promise<ToolResult> {
     const running = this.#run(name, input, origin, extras)
@@ -90,15 +96,20 @@ export class Host implements HostParts {
     await this.activity.close();
   }
 
+  async #tool(name: string): Promise<Tool> {
+    const group = groupOf('tools', name);
+    const tool = group && (await this.group(group)).tools.find((candidate) => candidate.name === name);
+    if (!tool) throw unknownToolError(name);
+    return tool;
+  }
+
   async #run(
     name: string,
     input: unknown,
     origin: Origin,
     { logsReads = true, ...extras }: Extras = {},
   ): Promise<ToolResult> {
-    const group = groupOf('tools', name);
-    const tool = group && (await this.group(group)).tools.find((candidate) => candidate.name === name);
-    if (!tool) throw unknownToolError(name);
+    const tool = await this.#tool(name);
     const record = (call: CallRecord): void => {
       if (logsReads || tool.effect !== 'read') this.activity.record(call);
     };

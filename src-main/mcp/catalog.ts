@@ -20,10 +20,13 @@ export function listingOf(groups: readonly GroupName[]): Listing {
   return {
     instructions: listings.map(({ instructions }) => instructions).join('\n\n'),
     tools: listings.flatMap(({ tools }) => tools),
+    unlisted: listings.flatMap(({ unlisted }) => unlisted),
     prompts: listings.flatMap(({ prompts }) => prompts),
   };
 }
 
 export function groupOf(kind: 'tools' | 'prompts', name: string): GroupName | undefined {
-  return GROUP_NAMES.find((group) => catalog()[group][kind].some((entry) => entry.name === name));
+  const offers = (listing: Listing): boolean =>
+    listing[kind].some((entry) => entry.name === name) || (kind === 'tools' && listing.unlisted.includes(name));
+  return GROUP_NAMES.find((group) => offers(catalog()[group]));
 }

@@ -12,7 +12,13 @@ export type ListedTool = {
 };
 
 /** All that a client learns of a group before its first call. */
-export type Listing = { instructions: string; tools: ListedTool[]; prompts: Omit<Prompt, 'text'>[] };
+export type Listing = {
+  instructions: string;
+  tools: ListedTool[];
+  prompts: Omit<Prompt, 'text'>[];
+  /** The names of the tools that are served and not listed. */
+  unlisted: string[];
+};
 
 const HINTS: Record<Effect, object> = {
   read: { readOnlyHint: true },
@@ -47,7 +53,8 @@ export function describeTool(tool: Tool, { outputSchemas = false } = {}): Listed
 export function describeGroup({ instructions, tools, prompts = [] }: Toolset): Listing {
   return {
     instructions,
-    tools: tools.map((tool) => describeTool(tool)),
+    tools: tools.filter(({ unlisted }) => !unlisted).map((tool) => describeTool(tool)),
+    unlisted: tools.filter(({ unlisted }) => unlisted).map(({ name }) => name),
     prompts: prompts.map(({ text: _, ...prompt }) => prompt),
   };
 }

@@ -48,7 +48,7 @@ const ToolCallSchema = CallToolRequestSchema.extend({
 
 /** A fixed list of tools and prompts as an MCP server, ready for any transport. */
 export function createMcpServer({ name, listing, callTool, promptText, onClient }: McpService): Server {
-  const { instructions, tools, prompts } = listing;
+  const { instructions, tools, unlisted, prompts } = listing;
   const capabilities = promptText ? { tools: {}, prompts: {} } : { tools: {} };
   const server = new Server({ name, version: VERSION }, { capabilities, instructions, jsonSchemaValidator });
 
@@ -58,7 +58,8 @@ export function createMcpServer({ name, listing, callTool, promptText, onClient 
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   server.setRequestHandler(ToolCallSchema, ({ params }, { signal, sendNotification }) => {
-    if (!tools.some((tool) => tool.name === params.name)) return failure(unknownToolError(params.name));
+    if (!tools.some((tool) => tool.name === params.name) && !unlisted.includes(params.name))
+      return failure(unknownToolError(params.name));
     const progressToken = params._meta?.progressToken;
     const progress: Progress = (done, total, message) => {
       if (progressToken === undefined) return;

@@ -6,11 +6,13 @@ import { type Reading, type Ruling, readRuling, strictest } from './ruling.ts';
 export type Output = { role: string; output: string; ruling?: Ruling };
 
 export type GateStatus =
-  'approved' | 'conditions' | 'vetoed' | 'ruling_unclear' | 'ruling_required' | 'outside_perimeter';
+  'approved' | 'conditions' | 'vetoed' | 'earlier_veto' | 'ruling_unclear' | 'ruling_required' | 'outside_perimeter';
 
 export type Gate = {
   status: GateStatus;
   present: boolean;
+  /** What Compliance ruled in this call, if that was clear. */
+  ruling?: Ruling;
   safeToClose: boolean;
   conditions: string[];
   signals: Signal[];
@@ -44,7 +46,9 @@ export function computeGate(task: string, outputs: Output[], touchesPerimeter?: 
   const present = rulings.length > 0;
   const outside = touchesPerimeter === false && signals.length === 0 && objectors.length === 0;
   const unruled = outside ? 'outside_perimeter' : 'ruling_required';
-  const status = present ? STATUS_OF[strictest(rulings.map(({ reading }) => reading))] : unruled;
+  const reading = strictest(rulings.map(({ reading }) => reading));
+  const status = present ? STATUS_OF[reading] : unruled;
+  const ruling = reading === 'unclear' ? undefined : reading;
   const conditions = status === 'conditions' ? [...new Set(rulings.flatMap((ruling) => ruling.conditions))] : [];
-  return { status, present, safeToClose: CLOSABLE.includes(status), conditions, signals, objectors };
+  return { status, present, ruling, safeToClose: CLOSABLE.includes(status), conditions, signals, objectors };
 }

@@ -1,8 +1,14 @@
 import { jsonBytes, REPLY_BUDGET } from '../base/budget.ts';
 import { AREAS, detectSignals, type Signal } from './detector.ts';
-import { type Block, fenced } from './fence.ts';
-import { computeGate, type Gate, type GateStatus, type Output } from './gate.ts';
-import type { Texts } from './language.ts';
+import { fenced } from './fence.ts';
+import {
+  type EarlierRuling,
+  earlierRulings,
+  type Found,
+  type RulingBook,
+  rulingBlocks,
+  standingVetoes,
+} from './precedent.ts';
 import { CHIEF_ROLE, GATE_ROLE, type Roster } from './roster.ts';
 import { RULING_FORMAT } from './ruling.ts';
 
@@ -14,28 +20,20 @@ export type Routing = {
   gate_role: string;
   directive: string;
   perimeter_signals: Signal[];
+  earlier_rulings: EarlierRuling[];
+  note?: string;
 };
 
 export type Consultation = { role: string; prompt: string };
 
-export type Synthesis = {
-  status: GateStatus;
-  gate_present: boolean;
-  safe_to_close: boolean;
-  conditions: string[];
-  perimeter_signals: Signal[];
-  shortened: string[];
-  prompt: string;
-};
-
-const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
+export const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n');
 
 /** What is left of a reply beside the parts given. */
-const roomBeside = (...parts: unknown[]): number => REPLY_BUDGET - 2_000 - jsonBytes(parts);
+export const roomBeside = (...parts: unknown[]): number => REPLY_BUDGET - 2_000 - jsonBytes(parts);
 
-const areasOf = (signals: Signal[]): string => [...new Set(signals.map(({ area }) => area))].join(', ');
+export const areasOf = (signals: Signal[]): string => [...new Set(signals.map(({ area }) => area))].join(', ');
 
-const CHECKLIST = Object.entries(AREAS)
+export const CHECKLIST = Object.entries(AREAS)
   .map(([area, covers]) => `- ${area}: ${covers}`)
   .join('\n');
 
@@ -57,7 +55,18 @@ function directiveFor(signals: Signal[]): string {
   );
 }
 
-export function route(roster: Roster, task: string): Routing {
+function adviceOn(found: Found): string | false {
+  if (found.same.length + found.alike.length === 0) return false;
+  const vetoed = standingVetoes(found).length > 0;
+  return paragraphs(
+    '## Earlier rulings\nThey follow the task. Give them to each owner with its sub-question. One on a like task informs, and does not decide.',
+    vetoed &&
+      'Compliance has vetoed this very task, and the veto stands. Tell the user first, and ask what has changed since.',
+  );
+}
+
+export function route(roster: Roster, task: string, found: Found): Routing {
+  const earlier = earlierRulings(found);
   const signals = detectSignals(task);
   const routing = {
     system_prompt: roster.find(CHIEF_ROLE).text,
@@ -65,15 +74,19 @@ export function route(roster: Roster, task: string): Routing {
       .filter(({ role }) => role !== CHIEF_ROLE)
       .map(({ role, title, summary }) => ({ role, title, summary })),
     gate_role: GATE_ROLE,
-    directive: directiveFor(signals),
+    directive: paragraphs(directiveFor(signals), adviceOn(found)),
     perimeter_signals: signals,
+    earlier_rulings: earlier,
+    ...(found.unread && { note: found.unread }),
   };
-  const { text } = fenced([{ label: 'task', text: task }], roomBeside(routing));
+  const { text } = fenced([{ label: 'task', text: task }, ...rulingBlocks(earlier)], roomBeside(routing));
   return { ...routing, directive: paragraphs(routing.directive, '## The task', text) };
 }
 
-export function consult(roster: Roster, name: string, task: string): Consultation {
+/** Compliance is given the earlier rulings here too, in case the caller did not pass them on. */
+export async function consult(roster: Roster, name: string, task: string, book: RulingBook): Promise<Consultation> {
   const { role, title, text } = roster.find(name);
+  const earlier = role === GATE_ROLE ? earlierRulings(await book.find(task)) : [];
   const signals = role === GATE_ROLE ? detectSignals(task) : [];
   const opening = paragraphs(
     text,
@@ -81,83 +94,18 @@ export function consult(roster: Roster, name: string, task: string): Consultatio
     signals.length > 0 && `The detector saw signs of: ${areasOf(signals)}. It misses things, so check every area.`,
     `## The task\nAnswer it as the ${title}, in your answer shape.`,
   );
-  return { role, prompt: paragraphs(opening, fenced([{ label: 'task', text: task }], roomBeside(opening)).text) };
+  return {
+    role,
+    prompt: paragraphs(
+      opening,
+      fenced([{ label: 'task', text: task }, ...rulingBlocks(earlier)], roomBeside(opening)).text,
+    ),
+  };
 }
 
 /** The whole flow as one message, for a client's prompt menu. */
-export function wholeFlow(roster: Roster, task: string): string {
-  const routing = route(roster, task);
+export function wholeFlow(roster: Roster, task: string, found: Found): string {
+  const routing = route(roster, task, found);
   const members = routing.roster.map(({ role, summary }) => `- ${role}: ${summary}`).join('\n');
   return paragraphs(routing.system_prompt, `## Roster\n${members}`, routing.directive);
-}
-
-const RECOMMEND = 'Write one recommendation in your answer shape.';
-const HOLD = 'Do not recommend going ahead, and do not present the matter as settled.';
-const ASK_AGAIN = `Call frame_team_persona for ${GATE_ROLE}, answer in that lens, then call frame_team_synthesize again`;
-
-const INSTRUCTIONS: Record<GateStatus, string> = {
-  approved: `Compliance approved the task as it was described to them; anything beyond that needs a new ruling. ${RECOMMEND}`,
-  conditions:
-    'Compliance set conditions. They are binding: every condition in its output applies, whether or not it is ' +
-    'also listed under "binding conditions". Repeat each word for word, with an owner, and do not soften, ' +
-    `trade or postpone any. ${RECOMMEND}`,
-  vetoed:
-    'Compliance vetoed this. The veto is binding, and no other opinion offsets it. Do not recommend the plan ' +
-    'or any part or pilot of it. State the veto and its reason, then give only alternatives that reach the ' +
-    'goal another way. Each alternative needs a ruling of its own.',
-  ruling_unclear:
-    `Compliance gave no clear ruling, and that is not an approval. ${HOLD} ${ASK_AGAIN} with that answer in ` +
-    'place of the unclear one. It must end with a ruling line that holds nothing else.',
-  ruling_required: `There is no Compliance ruling. ${HOLD} ${ASK_AGAIN} with that answer added.`,
-  outside_perimeter:
-    'The caller declared this task outside the regulated perimeter, and the detector found nothing. Say that ' +
-    `Compliance was not consulted. ${RECOMMEND}`,
-};
-
-function whyRequired({ signals, objectors }: Gate, touchesPerimeter?: boolean): string | false {
-  if (signals.length > 0) return `A ruling is needed whatever was declared, because of signs of: ${areasOf(signals)}.`;
-  if (objectors.length > 0 || touchesPerimeter) return false;
-  return `Only if the task and the answers touch none of these may you call again with touches_perimeter: false instead.\n${CHECKLIST}`;
-}
-
-export type FindUnread = (texts: Texts) => Promise<Signal[]>;
-
-export async function synthesize(
-  roster: Roster,
-  findUnread: FindUnread,
-  task: string,
-  given: Output[],
-  touchesPerimeter?: boolean,
-): Promise<Synthesis> {
-  const outputs = given.map((output) => ({ ...output, role: roster.find(output.role).role }));
-  let gate = computeGate(task, outputs, touchesPerimeter);
-  // Only this status rests on the detector's silence, so only it needs the languages.
-  if (gate.status === 'outside_perimeter') {
-    gate = computeGate(task, outputs, touchesPerimeter, await findUnread({ task, answers: outputs }));
-  }
-  const verdict = {
-    status: gate.status,
-    gate_present: gate.present,
-    safe_to_close: gate.safeToClose,
-    conditions: gate.conditions,
-    perimeter_signals: gate.signals,
-  };
-  const opening = paragraphs(roster.find(CHIEF_ROLE).text, '## The task and the answers');
-  // The gate comes last, so that no output has the last word.
-  const closing = paragraphs(
-    `## The gate, computed in code\nStatus: ${gate.status}. ${gate.safeToClose ? 'Safe to close.' : 'NOT safe to close.'}`,
-    INSTRUCTIONS[gate.status],
-    gate.objectors.length > 0 && `Only Compliance rules, but report the objection of: ${gate.objectors.join(', ')}.`,
-    gate.status === 'ruling_required' && whyRequired(gate, touchesPerimeter),
-  );
-  const blocks: Block[] = [
-    { label: 'task', text: task },
-    ...outputs.map(({ role, output }) => ({ label: `output of ${role}`, text: output, whole: role === GATE_ROLE })),
-  ];
-  if (gate.conditions.length > 0) {
-    const text = gate.conditions.map((condition, index) => `${index + 1}. ${condition}`).join('\n');
-    blocks.push({ label: 'binding conditions', text, whole: true });
-  }
-  const { text, shortened } = fenced(blocks, roomBeside(verdict, opening, closing));
-  return { ...verdict, shortened, prompt: paragraphs(opening, text, closing) };
 }

@@ -1,29 +1,32 @@
 import * as z from 'zod';
 import { type Call, type Prompt, toolsNeeding } from '../base/tool.ts';
-import { consult, type FindUnread, route, synthesize, wholeFlow } from './prompts.ts';
+import type { RulingBook } from './precedent.ts';
+import { consult, route, wholeFlow } from './prompts.ts';
 import type { Roster } from './roster.ts';
 import { RULINGS } from './ruling.ts';
-
-type Needs = { roster: Roster; findUnread: FindUnread };
+import { type Needs, synthesize } from './synthesis.ts';
 
 const MAX_TEXT = 100_000;
+const MAX_REASON = 4_000;
 const MAX_OUTPUTS = 40;
 
 const defineTool = toolsNeeding<Needs>();
 
-const text = z
-  .string()
-  .max(MAX_TEXT)
-  .refine((value) => value.trim() !== '', 'must not be blank');
+const textUpTo = (max: number) =>
+  z
+    .string()
+    .max(max)
+    .refine((value) => value.trim() !== '', 'must not be blank');
+const text = textUpTo(MAX_TEXT);
 const role = z.string().max(100);
 
 const teamRoute = defineTool({
   name: 'frame_team_route',
   description:
-    "Start here to put a decision or plan to the virtual team. Returns the Chief of Staff's prompt, the roster and a directive to follow.",
+    "Start here to put a decision or plan to the virtual team. Returns the Chief of Staff's prompt, the roster, earlier rulings and a directive to follow.",
   effect: 'read',
   input: z.object({ task: text.describe("The decision or question, in the user's words") }),
-  run: ({ task }, { roster }) => route(roster, task),
+  run: async ({ task }, { roster, book }) => route(roster, task, await book.find(task)),
 });
 
 const teamPersona = defineTool({
@@ -34,15 +37,16 @@ const teamPersona = defineTool({
     role: role.describe('A role from the roster, such as head-of-compliance'),
     task: text.describe("The task and this specialist's sub-question"),
   }),
-  run: ({ role, task }, { roster }) => consult(roster, role, task),
+  run: ({ role, task }, { roster, book }) => consult(roster, role, task, book),
 });
 
 const teamSynthesize = defineTool({
   name: 'frame_team_synthesize',
   description:
     "Last step: get the prompt that joins the specialists' answers into one recommendation, and the " +
-    'compliance gate. Never present a task as settled while safe_to_close is false.',
-  effect: 'read',
+    'compliance gate, which records its ruling. Never present a task as settled while safe_to_close is false.',
+  effect: 'write',
+  openWorld: true,
   input: z.object({
     task: text.describe('The original task'),
     specialist_outputs: z
@@ -55,16 +59,23 @@ const teamSynthesize = defineTool({
       )
       .max(MAX_OUTPUTS),
     touches_perimeter: z.boolean().optional().describe("False only if nothing on the directive's checklist applies"),
+    share: z.boolean().optional().describe("Record the ruling in the team's brain"),
+    overrides: z
+      .strictObject({ id: z.string(), reason: textUpTo(MAX_REASON) })
+      .optional()
+      .describe("Lift an earlier veto, only for the user's own reason"),
   }),
-  run: (input, { roster, findUnread }) =>
-    synthesize(roster, findUnread, input.task, input.specialist_outputs, input.touches_perimeter),
+  run: (input, needs) => synthesize(needs, input),
 });
 
 export const personaTools = [teamRoute, teamPersona, teamSynthesize];
 
-export const teamPrompt = (rosterFor: (call: Call) => Promise<Roster>): Prompt => ({
+export const teamPrompt = (
+  rosterFor: (call: Call) => Promise<Roster>,
+  bookFor: (call: Call) => RulingBook,
+): Prompt => ({
   name: 'frame_team',
   description: 'Put a decision to the virtual team and get one recommendation, checked by Compliance.',
   arguments: [{ name: 'task', description: 'The decision or question', required: true }],
-  text: async ({ task = '' }, call) => wholeFlow(await rosterFor(call), task),
+  text: async ({ task = '' }, call) => wholeFlow(await rosterFor(call), task, await bookFor(call).find(task)),
 });

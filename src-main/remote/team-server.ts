@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { timeZoneOf } from '../base/days.ts';
 import type { SettingValues } from '../base/environment.ts';
 import { AppError } from '../base/errors.ts';
 import { routeUrl, type ServerAddress, shown, timeoutOf } from '../base/http/address.ts';
@@ -104,7 +105,10 @@ export class TeamServer {
     const domain = `${input.domain ?? ''}`.trim() ? input.domain : call.settings.BRAIN_DEFAULT_DOMAIN;
     const params = { name: tool.name, arguments: { ...input, domain } };
     const message: Message = { jsonrpc: '2.0', id: 1, method: 'tools/call', params };
-    const headers = { 'x-frame-client': encodeURIComponent(call.client.toWellFormed()) };
+    const headers = {
+      'x-frame-client': encodeURIComponent(call.client.toWellFormed()),
+      'x-frame-time-zone': timeZoneOf(call.settings),
+    };
     const { reply } = await withDeadline(timeoutOf(call.settings), call.signal, (signal) =>
       postMessage({ send: this.send, url, bearer, headers, signal, writes: tool.effect !== 'read' }, message),
     );

@@ -5,7 +5,8 @@ import type { Listing } from '../mcp/listing.ts';
 import { refusal } from './refusals.ts';
 import type { Principal } from './scopes.ts';
 
-export type McpCaller = Principal & { client: string };
+/** A member's app sends its `timeZone`. A client that connects by itself has none. */
+export type McpCaller = Principal & { client: string; timeZone?: string };
 
 export type ServedTools = {
   listingFor(principal: Principal): Listing;

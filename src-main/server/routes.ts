@@ -84,7 +84,11 @@ function routes(parts: RouteParts): Hono<Env> {
 
   // People give a connector the server's bare address, so MCP answers there too.
   app.on('POST', ['/', '/mcp/:company?'], authenticated, async (c) => {
-    const caller = { ...c.var.principal, client: c.var.principal.app ?? clientOf(c) };
+    const caller = {
+      ...c.var.principal,
+      client: c.var.principal.app ?? clientOf(c),
+      timeZone: c.req.header('x-frame-time-zone'),
+    };
     const answer = await answerMcp(c.req.raw, await bodyOf(c.env.incoming, MAX_MESSAGE_BYTES), tools, caller);
     c.set('mcp', answer);
     return answer.response;

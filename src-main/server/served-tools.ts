@@ -1,4 +1,5 @@
 import type { CallRecorder } from '../activity/recorder.ts';
+import { isTimeZone } from '../base/days.ts';
 import type { Log } from '../base/log.ts';
 import type { Tool } from '../base/tool.ts';
 import type { Brain } from '../brain/brain.ts';
@@ -51,10 +52,12 @@ export function servedTools({ brainOf, calls, settings, log }: Parts): ServedToo
       if (!tool) return failure(unknownToolError(name));
       // The admin chooses the language model. The admin's own default domain is not the members'.
       const { FRAME_LLM_URL, FRAME_LLM_MODEL, FRAME_LLM_API_KEY, BRAIN_ALLOW_HTTP } = settings.settings;
+      const FRAME_TIME_ZONE =
+        caller.timeZone && isTimeZone(caller.timeZone) ? caller.timeZone : settings.settings.FRAME_TIME_ZONE;
       const call = {
         client: caller.client,
         cwd: settings.cwd,
-        settings: { FRAME_LLM_URL, FRAME_LLM_MODEL, FRAME_LLM_API_KEY, BRAIN_ALLOW_HTTP },
+        settings: { FRAME_LLM_URL, FRAME_LLM_MODEL, FRAME_LLM_API_KEY, BRAIN_ALLOW_HTTP, FRAME_TIME_ZONE },
       };
       return runTool(boundTo(caller, tool), input, call, {
         log,

@@ -18,11 +18,15 @@ async function fill({ call }: Connection) {
   }
   await call('brain_doc_link', { from: 'ops.vault', to: `plans.${SECRET}`, type: 'cites' });
   await call('brain_remember', { content: 'Elsewhere', domain: SECRET });
-  return { first, second, fact };
+  const chore = (await call('brain_remember', { content: `Change the ${SECRET} lock on the north door`, due: '2020-01-01' })).id;
+  const again = (await call('brain_remember', { content: `Change the ${SECRET} lock on the north door soon` })).id;
+  const ruled = { task: 'Open the vault', reasoning: SECRET, ruling: 'conditions', conditions: [{ text: SECRET }] };
+  const ruling = (await call('brain_ruling_record', ruled)).id;
+  return { first, second, fact, chore, again, ruling };
 }
 
 /** Each tool with the scope that it needs, and whether it names something that another company must not find. */
-const attempts = ({ first, second, fact }: Awaited<ReturnType<typeof fill>>) =>
+const attempts = ({ first, second, fact, chore, again, ruling }: Awaited<ReturnType<typeof fill>>) =>
   [
     ['brain_recall', 'read', { query: 'vault code', domain: '*' }],
     ['brain_ask', 'read', { question: 'What is the vault code?', domain: '*' }],
@@ -38,6 +42,13 @@ const attempts = ({ first, second, fact }: Awaited<ReturnType<typeof fill>>) =>
     ['brain_doc_list', 'read', { domain: '*' }],
     ['brain_doc_search', 'read', { query: 'vault code', domain: '*' }],
     ['brain_doc_links', 'read', { path: 'ops.vault' }, 'not found'],
+    ['brain_review_list', 'read', { domain: '*' }],
+    ['brain_ruling_find', 'read', { task: 'Open the vault' }],
+    ['brain_ruling_list', 'read', {}],
+    ['brain_ruling_record', 'write', { task: 'Shut it', reasoning: 'No.', ruling: 'veto', conditions: [] }],
+    ['brain_ruling_mark', 'write', { id: ruling, condition: 0, met: true }, 'not found'],
+    ['brain_tick', 'write', { id: chore, done: true }, 'not found'],
+    ['brain_review_settle', 'write', { older_id: chore, newer_id: again, keep: 'both' }, 'not found'],
     ['brain_remember', 'write', { content: 'The vault moved', supersedes: first }, 'not found'],
     ['brain_link', 'write', { from_id: first, to_id: second, relation: 'extends' }, 'not found'],
     ['brain_pin', 'write', { id: first, tier: 3 }, 'not found'],

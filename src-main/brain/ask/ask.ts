@@ -1,7 +1,9 @@
+import { timeZoneOf } from '../../base/days.ts';
 import type { Call } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
 import type { Query } from '../search/query.ts';
 import { type Found, isWorthReading, search } from '../search/search.ts';
+import { agendaFor } from './agenda.ts';
 import { choose } from './choose.ts';
 import { type Cited, cite } from './cite.ts';
 import {
@@ -73,7 +75,7 @@ async function sourcesFor(brain: Brain, domain: string, question: string, found:
 }
 
 /** Answers with the stored passages themselves, so every quote is exact. A language model may then reword them. */
-export async function ask(
+async function askBySearch(
   brain: Brain,
   domain: string,
   question: string,
@@ -102,4 +104,17 @@ export async function ask(
   const closest = sources.filter(({ n }) => !marked.includes(n));
   const worded_by = call.settings.FRAME_LLM_MODEL ?? 'the language model';
   return { ...composed({ citations, closest, contradictions }, question, query, wording.text), worded_by, ...noted };
+}
+
+/** What is due or has changed comes from a list, and any other answer from a search. */
+export async function ask(
+  brain: Brain,
+  domain: string,
+  question: string,
+  call: Pick<Call, 'settings' | 'signal'>,
+): Promise<Answer> {
+  const agenda = await agendaFor(brain.store, domain, question, timeZoneOf(call.settings));
+  if (agenda?.settles) return { answered: true, answer: agenda.answer, citations: agenda.citations };
+  const searched = await askBySearch(brain, domain, question, call);
+  return agenda && !searched.answered ? { ...searched, answer: `${agenda.answer}\n${searched.answer}` } : searched;
 }

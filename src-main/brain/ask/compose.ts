@@ -47,6 +47,7 @@ export function leadLine(citations: Citation[], closest: Citation[]): string {
 /** What a reader must know of a source's time. */
 export function timeLines({ n, may_replace, ...source }: Citation, all: Citation[]): string[] {
   if (source.superseded) return [`[${n}] has since been corrected.`];
+  if (source.done_at) return [`[${n}] was ticked off as done on ${day(source.done_at)}.`];
   if (source.kind === 'fact' && !source.current) return [`[${n}] is ${origin(source)}.`];
   if (!may_replace) return [];
   const earlier = all

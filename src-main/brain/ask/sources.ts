@@ -7,6 +7,7 @@ import type { Candidate } from '../search/candidates.ts';
 import type { Store } from '../store/store.ts';
 import type { Kind } from '../store/tables.ts';
 import { splitIntoChunks } from '../text/chunking.ts';
+import type { Change } from '../today/changes.ts';
 
 /** Something that an answer can cite. `quote` is its exact text, or an exact passage of it. */
 export type Source = {
@@ -20,17 +21,22 @@ export type Source = {
   date: string;
   author?: string;
   superseded?: true;
+  due?: string;
+  owner?: string;
+  done_at?: string;
+  /** In a list of what changed. */
+  change?: Change['change'];
 } & Partial<Pick<Fact, 'valid_from' | 'valid_to' | 'current' | 'memory_id'>>;
 
 function fromMemory(row: MemoryRow, passage?: string): Source {
-  const { id, content, occurred_at, created_at, author, superseded } = row;
+  const { id, content, occurred_at, created_at, author, superseded, due, owner, done_at } = row;
   const quote = passage ?? splitIntoChunks(content)[0] ?? '';
   return {
     kind: 'memory',
     id,
     quote,
     date: occurred_at ?? created_at,
-    ...(author && { author }),
+    ...withoutNulls({ author, due, owner, done_at }),
     ...(superseded && { superseded: true }),
   };
 }

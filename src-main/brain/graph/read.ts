@@ -31,7 +31,7 @@ export type FactPage = {
   /** The stored name, where that is not the one asked for. */
   entity?: string;
   facts: Fact[];
-  /** Other entities with nearly this name. */
+  /** Other entities with nearly this name, or with a part of it. */
   suggestions?: string[];
   note?: string;
   next_cursor?: string;
@@ -118,6 +118,7 @@ export async function factsAbout(
   const seqs = places.slice(0, PAGE_SIZE).map(({ seq }) => seq);
   const naming = {
     ...(entity && entity.key !== entityKey(name) && { entity: entity.name }),
+    ...(!entity && { suggestions: [], note: 'No fact names it. brain_ask finds the notes and docs that do.' }),
     ...(others.length > 0 && {
       suggestions: withinBudget(others, 1_600),
       note: 'The suggestions are spelled differently, so they are other entities. Ask for one by its own spelling.',

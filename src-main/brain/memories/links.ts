@@ -1,5 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import { AppError } from '../../base/errors.ts';
+import { refreshPairs } from '../review/pairs.ts';
 import { inBatches, type NewRow, type Store } from '../store/store.ts';
 import type { Relation } from '../store/tables.ts';
 import { findMemory } from './memory.ts';
@@ -13,6 +14,7 @@ export async function insertLink(store: Store, link: NewRow<'links'>): Promise<b
     .returning('to_seq')
     .execute();
   if (link.relation === 'supersedes') await refreshSuperseded(store, [link.to_seq]);
+  else await refreshPairs(store, [link.to_seq]);
   return added.length > 0;
 }
 
@@ -22,6 +24,7 @@ export async function refreshSuperseded(store: Store, seqs: number[]): Promise<v
     select 1 from links where to_seq = memories.seq and relation = 'supersedes') then 1 else 0 end`;
   for (const batch of inBatches(seqs))
     await store.update('memories').set({ superseded }).where('seq', 'in', batch).execute();
+  await refreshPairs(store, seqs);
 }
 
 /** The corrections of a memory, direct or not. */

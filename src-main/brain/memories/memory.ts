@@ -18,6 +18,10 @@ export type Memory = {
   author?: string;
   source?: string;
   occurred_at?: string;
+  due?: string;
+  owner?: string;
+  /** When the user ticked it off. */
+  done_at?: string;
   created_at: string;
   created_by?: string;
   client: string;
@@ -32,6 +36,7 @@ export function toMemory(row: ShownRow): Memory {
   return withoutNulls({
     ...{ id, content, domain, tier, tags: JSON.parse(row.tags) as string[] },
     ...{ author, source, occurred_at, created_at, created_by, client },
+    ...{ due: row.due, owner: row.owner, done_at: row.done_at },
     metadata: row.metadata === null ? null : (JSON.parse(row.metadata) as Record<string, unknown>),
     superseded: row.superseded ? (true as const) : null,
   });
@@ -39,7 +44,7 @@ export function toMemory(row: ShownRow): Memory {
 
 /** The columns for `toShortMemory`. A page of long memories would otherwise be read whole, only to be cut. */
 export const shortColumns = (budget: number) => [
-  ...(['seq', 'id', 'domain', 'tier', 'superseded', 'tags', 'metadata'] as const),
+  ...(['seq', 'id', 'domain', 'tier', 'superseded', 'tags', 'metadata', 'due', 'owner', 'done_at'] as const),
   ...(['author', 'source', 'occurred_at', 'created_at', 'created_by', 'client'] as const),
   sql<string>`substr(content, 1, ${sql.lit(budget)})`.as('content'),
 ];

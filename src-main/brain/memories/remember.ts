@@ -8,16 +8,24 @@ import { addChunks, type Indexable, replaceChunks } from '../store/chunks.ts';
 import type { NewRow, Store } from '../store/store.ts';
 import { refuseCredentials } from '../text/credentials.ts';
 import { nameKey } from '../text/fold.ts';
-import { isSuperseded, refuseIfCorrected, retire, supersede } from './corrections.ts';
+import { isSuperseded, leaveChain, refuseIfCorrected, retire, supersede } from './corrections.ts';
 import { accentedLabels, distinctTags, tagKeys } from './labels.ts';
 import { findMemory, type MemoryRow } from './memory.ts';
 
 const DEFAULT_TIER = 2;
 
-/** `id` and `retired_at` are given only by an import. */
-export type NewMemory = MemoryInput & Provenance & { id?: string; retired_at?: string };
+/** `id`, `retired_at` and `done_at` are given only by an import. */
+export type NewMemory = MemoryInput & Provenance & { id?: string; retired_at?: string; done_at?: string };
 
-export type Remembered = { id: string; created: boolean; superseded?: true; facts_ended?: number; note?: string };
+export type Remembered = {
+  id: string;
+  created: boolean;
+  superseded?: true;
+  facts_ended?: number;
+  /** The deadline that a repeat moved, or that a correction closed. */
+  was_due?: string;
+  note?: string;
+};
 
 /** `differs` when the given id belongs to a memory with other text. */
 export type Stored = { seq: number; id: string; created: boolean; differs?: boolean };
@@ -51,22 +59,25 @@ function toRow(domain: string, memory: NewMemory): NewRow<'memories'> {
     tier: memory.tier ?? DEFAULT_TIER,
     superseded: memory.retired_at ? 1 : 0,
     retired_at: memory.retired_at ?? null,
+    due: memory.due ?? null,
+    owner: memory.owner ?? null,
+    done_at: memory.done_at ?? null,
     author_key: author && nameKey(author),
     ...labelColumns(author, tags),
     metadata: memory.metadata ? JSON.stringify(memory.metadata) : null,
   };
 }
 
-const indexable = (item: number, { content, author, source, tag_keys }: NewRow<'memories'>): Indexable => ({
+const indexable = (item: number, { content, author, owner, source, tag_keys }: NewRow<'memories'>): Indexable => ({
   item,
   text: content,
-  labels: `${author ?? ''}${tag_keys}`,
+  labels: `${author ?? ''} ${owner ?? ''}${tag_keys}`,
   source,
 });
 
 /** Refuses what must not be stored, before any transaction begins. */
-export function checkMemory({ content, author, source, tags = [], metadata, triples = [] }: MemoryInput): void {
-  refuseCredentials(content, author, source, ...tags, metadata && JSON.stringify(metadata));
+export function checkMemory({ content, author, owner, source, tags = [], metadata, triples = [] }: MemoryInput): void {
+  refuseCredentials(content, author, owner, source, ...tags, metadata && JSON.stringify(metadata));
   triples.forEach(checkTriple);
 }
 
@@ -89,6 +100,8 @@ export async function insertMemories(store: Store, domain: string, memories: New
     stored.push(seq === undefined ? await earlierCopy(store, row) : { seq, id: row.id, created: true });
   }
   await addChunks(store, domain, 'memory', toIndex);
+  const uncompared = store.isBulk ? toIndex.map(({ item }) => ({ domain, memory_seq: item })) : [];
+  if (uncompared.length > 0) await store.insert('memories_to_compare', uncompared).execute();
   return stored;
 }
 
@@ -101,12 +114,16 @@ async function earlierCopy(store: Store, { id, hash, domain }: NewRow<'memories'
   return { ...earlier, created: false, differs: earlier.hash !== hash };
 }
 
-/** A repeat may bring new tags, metadata or a tier, which the caller expects to be kept. */
-async function mergeRepeat(store: Store, id: string, { tags = [], tier, metadata }: MemoryInput): Promise<void> {
+/** A repeat may bring new tags, metadata, a tier, a deadline or an owner, which the caller expects to be kept. Returns the deadline that it moved. */
+async function mergeRepeat(store: Store, id: string, repeat: MemoryInput): Promise<string | null> {
+  const { tags = [], tier, metadata, due, owner } = repeat;
   const row = await findMemory(store, id);
   // Its correction was forgotten, so saying it again is the way to bring it back.
   if (row.retired_at) await retire(store, [row.seq], null);
-  if (tags.length === 0 && tier === undefined && !metadata) return;
+  if (tags.length === 0 && tier === undefined && !metadata && !due && !owner) return null;
+  // The same chore with a new date is owed again, however the last one was closed.
+  const isOwedAnew = due !== undefined && due !== row.due;
+  if (isOwedAnew && row.due && row.superseded) await leaveChain(store, row.seq);
   const allTags = distinctTags([...JSON.parse(row.tags), ...tags]);
   if (allTags.length > MAX_TAGS) {
     const message = `This memory is stored already, and the new tags would give it over ${MAX_TAGS}. Nothing was changed.`;
@@ -114,12 +131,15 @@ async function mergeRepeat(store: Store, id: string, { tags = [], tier, metadata
   }
   const changes = {
     tier: tier ?? row.tier,
+    owner: owner ?? row.owner,
+    ...(isOwedAnew && { due, done_at: null }),
     ...labelColumns(row.author, allTags),
     metadata: metadata ? JSON.stringify(metadata) : row.metadata,
   };
   await store.update('memories').set(changes).where('seq', '=', row.seq).execute();
-  if (changes.tag_keys === row.tag_keys) return;
-  await replaceChunks(store, row.domain, 'memory', indexable(row.seq, { ...row, ...changes }));
+  if (changes.tag_keys !== row.tag_keys || changes.owner !== row.owner)
+    await replaceChunks(store, row.domain, 'memory', indexable(row.seq, { ...row, ...changes }));
+  return isOwedAnew ? row.due : null;
 }
 
 /** Records what a stored memory corrects and the facts that it states. Returns how many of its triples were new. */
@@ -147,24 +167,39 @@ async function factsAtStake(
   return (await factsOfMemory(store, corrected.seq)).filter(({ current }) => current).length;
 }
 
-export function remember(store: Store, domain: string, memory: NewMemory): Promise<Remembered> {
+/** `alongside` runs in the same transaction, for what must be stored with the note or not at all. */
+export function remember(
+  store: Store,
+  domain: string,
+  memory: NewMemory,
+  alongside?: (store: Store, id: string) => Promise<unknown>,
+): Promise<Remembered & { seq: number }> {
   checkMemory(memory);
   return store.write(async (store) => {
     const corrected = memory.supersedes ? await findMemory(store, memory.supersedes) : undefined;
     const tier = memory.tier ?? corrected?.tier;
     const [{ seq, id, created }] = (await insertMemories(store, domain, [{ ...memory, tier }])) as [Stored];
     if (corrected) await refuseIfCorrected(store, seq, corrected.seq);
-    if (!created) await mergeRepeat(store, id, memory);
+    const moved = created ? null : await mergeRepeat(store, id, memory);
+    const closed = corrected && corrected.seq !== seq && !corrected.done_at && !memory.due ? corrected.due : null;
     const ended = corrected?.seq === seq ? 0 : await factsAtStake(store, corrected, memory);
     await attachToMemory(store, domain, seq, memory);
+    await alongside?.(store, id);
+    const was_due = moved ?? closed;
+    const note = [
+      ended > 0 && 'If the old facts still hold, repeat this call with keep_facts: true.',
+      closed && 'This closed a commitment. If it is still owed, repeat this call with due and owner.',
+    ]
+      .filter(Boolean)
+      .join(' ');
     return {
+      seq,
       id,
       created,
       ...(!created && (await isSuperseded(store, seq)) && { superseded: true }),
-      ...(ended > 0 && {
-        facts_ended: ended,
-        note: 'If the old facts still hold, repeat this call with keep_facts: true.',
-      }),
+      ...(ended > 0 && { facts_ended: ended }),
+      ...(was_due && { was_due }),
+      ...(note && { note }),
     };
   });
 }

@@ -137,4 +137,32 @@ export const postgresMigrations = [
    create table docs_to_recut (company plain not null, doc_seq bigint primary key references docs on delete cascade);
    insert into docs_to_recut select company, seq from docs;
    drop index vectors_in_order;`,
+
+  `alter table memories add due plain, add owner plain, add done_at plain;
+   alter table memories alter owner set statistics 0;
+   create index memories_open on memories (company, due, seq, domain) where due is not null and done_at is null and superseded = 0;
+   create index memories_done on memories (company, domain, done_at, seq) where done_at is not null;
+   create index memories_by_storing on memories (company, domain, created_at, seq);
+   create index docs_by_update on docs (company, domain, updated_at);
+   create index facts_by_storing on facts (company, domain, created_at) where memory_seq is null;
+
+   create table review_pairs (
+     company plain not null, domain plain not null, older_seq bigint not null references memories on delete cascade,
+     newer_seq bigint not null references memories on delete cascade, waiting bigint not null default 1,
+     primary key (newer_seq, older_seq)
+   );
+   create index review_pairs_by_older on review_pairs (older_seq);
+   create index review_pairs_waiting on review_pairs (company, newer_seq, older_seq, domain) where waiting = 1;
+
+   create table memories_to_compare (
+     company plain not null, domain plain not null, memory_seq bigint primary key references memories on delete cascade
+   );
+   insert into memories_to_compare select company, domain, seq from memories where superseded = 0;
+
+   create table rulings (
+     company plain not null, domain plain not null, memory_seq bigint primary key references memories on delete cascade,
+     task_key plain not null, task plain not null, details plain not null
+   );
+   create index rulings_by_task on rulings (company, task_key);
+   alter table rulings alter task set statistics 0, alter details set statistics 0;`,
 ];

@@ -131,4 +131,32 @@ export const sqliteMigrations = [
    create table docs_to_recut (company text not null, doc_seq integer primary key references docs on delete cascade) strict;
    insert into docs_to_recut select company, seq from docs;
    drop index vectors_in_order;`,
+
+  `alter table memories add column due text;
+   alter table memories add column owner text;
+   alter table memories add column done_at text;
+   create index memories_open on memories (company, due, seq, domain) where due is not null and done_at is null and superseded = 0;
+   create index memories_done on memories (company, domain, done_at, seq) where done_at is not null;
+   create index memories_by_storing on memories (company, domain, created_at, seq);
+   create index docs_by_update on docs (company, domain, updated_at);
+   create index facts_by_storing on facts (company, domain, created_at) where memory_seq is null;
+
+   create table review_pairs (
+     company text not null, domain text not null, older_seq integer not null references memories on delete cascade,
+     newer_seq integer not null references memories on delete cascade, waiting integer not null default 1,
+     primary key (newer_seq, older_seq)
+   ) strict;
+   create index review_pairs_by_older on review_pairs (older_seq);
+   create index review_pairs_waiting on review_pairs (company, newer_seq, older_seq, domain) where waiting = 1;
+
+   create table memories_to_compare (
+     company text not null, domain text not null, memory_seq integer primary key references memories on delete cascade
+   ) strict;
+   insert into memories_to_compare select company, domain, seq from memories where superseded = 0;
+
+   create table rulings (
+     company text not null, domain text not null, memory_seq integer primary key references memories on delete cascade,
+     task_key text not null, task text not null, details text not null
+   ) strict;
+   create index rulings_by_task on rulings (company, task_key);`,
 ];

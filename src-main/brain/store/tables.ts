@@ -53,6 +53,10 @@ export type BrainTables = {
       author_key: string | null;
       source: string | null;
       occurred_at: string | null;
+      /** A day, in no time zone. It makes the memory a commitment, which is open until superseded or done. */
+      due: string | null;
+      owner: string | null;
+      done_at: string | null;
       /** A JSON list, and the same tags folded, each between line breaks. */
       tags: string;
       tag_keys: string;
@@ -61,6 +65,12 @@ export type BrainTables = {
       content: string;
     }
   >;
+  /** Notes that may conflict or repeat, in the order of storing. */
+  review_pairs: Row<{ domain: string; older_seq: number; newer_seq: number; waiting: Generated<number> }>;
+  /** Notes that were stored without a look for pairs. */
+  memories_to_compare: Row<{ domain: string; memory_seq: number }>;
+  /** The notes that are Compliance rulings. `details` is JSON. */
+  rulings: Row<{ domain: string; memory_seq: number; task_key: string; task: string; details: string }>;
   links: Row<{ from_seq: number; to_seq: number; relation: Relation; created_by: string | null }>;
   facts: Row<
     Provenance & {

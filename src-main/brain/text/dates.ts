@@ -33,6 +33,9 @@ function offsetMinutes(zone = ''): number {
   return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
 }
 
+/** A written date without its time of day. */
+export const datePart = (text: string): string => DATE_AND_TIME.exec(text.trim())?.[1] ?? text;
+
 /** The first and last instant that a written date covers, or why it cannot be read. With no zone, a time is UTC. */
 export function parsePeriod(text: string): Period | { problem: string } {
   const unreadable = {

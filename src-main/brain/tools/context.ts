@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { timeZoneOf } from '../../base/days.ts';
 import { AppError } from '../../base/errors.ts';
 import { type Call, toolsNeeding } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
-import { domain as domainField, type Provenance } from '../fields.ts';
+import { domain as domainField, localDate, type Provenance } from '../fields.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 
 export type BrainNeeds = {
@@ -18,6 +19,20 @@ export const defineTool = toolsNeeding<BrainNeeds>();
 
 /** Every brain tool takes a domain. */
 export const inputOf = <Shape extends z.ZodRawShape>(shape: Shape) => z.object({ ...shape, domain: domainField });
+
+export const storedFields = { stored_since: localDate(), stored_until: localDate('end') };
+
+/** A request with the instants that its `storedFields` mean in the caller's time zone. */
+export function inLocalDays<Request extends z.output<z.ZodObject<typeof storedFields>>>(
+  { stored_since, stored_until, ...request }: Request,
+  { settings }: Pick<Call, 'settings'>,
+) {
+  return {
+    ...request,
+    stored_since: stored_since?.(timeZoneOf(settings)),
+    stored_until: stored_until?.(timeZoneOf(settings)),
+  };
+}
 
 export const cursor = z
   .string()

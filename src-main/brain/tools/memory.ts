@@ -1,13 +1,23 @@
 import * as z from 'zod';
-import { memoryFields, memoryId, optionalDate, optionalLabel, tags, tier } from '../fields.ts';
+import { timeZoneOf } from '../../base/days.ts';
+import { memoryFields, memoryId, optionalDate, optionalDay, optionalLabel, tags, tier } from '../fields.ts';
 import { linkMemories } from '../memories/corrections.ts';
 import { forget } from '../memories/forget.ts';
-import { listMemories, readMemory, type WholeMemory, wakeUp } from '../memories/list.ts';
+import { listMemories, readMemory, type WholeMemory } from '../memories/list.ts';
 import { pin } from '../memories/remember.ts';
 import { rememberAndCompare } from '../memories/similar.ts';
 import { traverse } from '../memories/traverse.ts';
 import { RELATIONS } from '../store/tables.ts';
-import { cursor, defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
+import {
+  cursor,
+  defineTool,
+  inLocalDays,
+  inputOf,
+  oneDomain,
+  provenanceOf,
+  searchDomain,
+  storedFields,
+} from './context.ts';
 
 const idsOf = ({ memories }: { memories: { id: string }[] }): string[] => memories.map(({ id }) => id);
 
@@ -15,12 +25,17 @@ export const memoryTools = [
   defineTool({
     name: 'brain_remember',
     description:
-      'Store a decision, fact, preference or note for later chats. Use it when something lasting is settled or you are asked to remember. ' +
+      'Store a decision, fact, preference, deadline or note for later chats. Use it when something lasting is settled or you are asked to remember. ' +
       'Write it so that it stands alone. It is kept verbatim; a repeat returns the same id. If similar lists a note that this one replaces, supersede that.',
     effect: 'write',
     input: inputOf(memoryFields),
     run: ({ domain, ...memory }, context) =>
-      rememberAndCompare(context.brain, oneDomain(domain, context), { ...memory, ...provenanceOf(context) }),
+      rememberAndCompare(
+        context.brain,
+        oneDomain(domain, context),
+        { ...memory, ...provenanceOf(context) },
+        timeZoneOf(context.settings),
+      ),
   }),
   defineTool({
     name: 'brain_list',
@@ -36,8 +51,8 @@ export const memoryTools = [
       client: optionalLabel().describe('The app that stored it'),
       since: optionalDate().describe('When it happened'),
       until: optionalDate('end'),
-      stored_since: optionalDate(),
-      stored_until: optionalDate('end'),
+      ...storedFields,
+      due_before: optionalDay().describe('Only open commitments due before this day, soonest first'),
       fact_id: optionalLabel(100).describe('Only those that state this fact'),
     }).refine(
       (input) => !input.id || cursor.safeParse(input.cursor).success,
@@ -47,7 +62,7 @@ export const memoryTools = [
       id
         ? readMemory(context.brain.store, id, cursor.parse(request.cursor))
         : listMemories(context.brain.store, searchDomain(domain, context), {
-            ...request,
+            ...inLocalDays(request, context),
             limit: Math.min(limit, 200),
           }),
     memoriesShown: idsOf,
@@ -100,14 +115,5 @@ export const memoryTools = [
     effect: 'write',
     input: inputOf({ id: memoryId, tier }),
     run: ({ id, tier }, { brain }) => pin(brain.store, id, tier),
-  }),
-  defineTool({
-    name: 'brain_wake_up',
-    description:
-      'Get the identity and critical memories (tiers 0 and 1). Use it once at the start of work. brain_list with tier has any left out.',
-    effect: 'read',
-    input: inputOf({}),
-    run: ({ domain }, context) => wakeUp(context.brain.store, searchDomain(domain, context)),
-    memoriesShown: idsOf,
   }),
 ];

@@ -3,7 +3,7 @@ import { ask } from '../ask/ask.ts';
 import { parsePrefix } from '../docs/path.ts';
 import { optionalDate, optionalLabel, queryText, tags, tier } from '../fields.ts';
 import { recall, searchDocs } from '../search/recall.ts';
-import { cursor, defineTool, inputOf, searchDomain } from './context.ts';
+import { cursor, defineTool, inLocalDays, inputOf, searchDomain, storedFields } from './context.ts';
 import { docRef, sourceRefs } from './shown.ts';
 
 const limit = z.int().min(1).max(100).default(10);
@@ -23,12 +23,12 @@ export const searchTools = [
       client: optionalLabel().describe('The app that stored it'),
       since: optionalDate(),
       until: optionalDate('end'),
-      stored_since: optionalDate(),
-      stored_until: optionalDate('end'),
+      ...storedFields,
       include_superseded: z.boolean().optional(),
       cursor,
     }),
-    run: ({ domain, ...request }, context) => recall(context.brain, searchDomain(domain, context), request),
+    run: ({ domain, ...request }, context) =>
+      recall(context.brain, searchDomain(domain, context), inLocalDays(request, context)),
     memoriesShown: ({ results, later = [], docs = [] }) => [
       ...[...results, ...later].map(({ id }) => id),
       ...docs.map(docRef),
@@ -38,7 +38,7 @@ export const searchTools = [
     name: 'brain_ask',
     description:
       'Answer a question from memories, docs and graph facts, with exact, dated quotes; versions of a note come newest first. ' +
-      'Use it for any question about the team or its documents. Read closest too: it may hold the answer in other words.',
+      'Use it for any question about the team, its documents, or what is due or has changed. Read closest too: it may hold the answer in other words.',
     effect: 'read',
     input: inputOf({ question: queryText }),
     run: ({ domain, question }, context) => ask(context.brain, searchDomain(domain, context), question, context),

@@ -9,6 +9,7 @@ import { revisionsOf } from '../docs/find.ts';
 import { withoutNulls } from '../fields.ts';
 import { selectFacts, toFact } from '../graph/read.ts';
 import { toMemory } from '../memories/memory.ts';
+import { selectRulings } from '../rulings/rulings.ts';
 import { ALL_DOMAINS, spacesOf } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import { EXPORT_HEADER, type ExportRecord } from './own-format.ts';
@@ -48,6 +49,16 @@ async function* memoryRecords(store: Store): AsyncGenerator<ExportRecord[]> {
       return { record: 'memory', ...memory, retired_at: row.retired_at ?? undefined };
     });
     yield await linksUpTo(store, rows[0]?.seq ?? 0, rows.at(-1)?.seq ?? 0);
+  }
+  const rulings = selectRulings(store).orderBy('seq').limit(PAGE_SIZE);
+  for await (const rows of pages((seq) => rulings.where('seq', '>', seq).execute())) {
+    yield rows.map(({ id, task, task_key, details }) => ({
+      record: 'ruling',
+      id,
+      task,
+      task_key,
+      ...JSON.parse(details),
+    }));
   }
   const facts = selectFacts(store)
     .select(['replaces_from', 'ended_by', 'valid_to_before'])

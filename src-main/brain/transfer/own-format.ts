@@ -8,6 +8,8 @@ import { label, memoryFields, memoryId, optionalDate, optionalLabel, tripleField
 import { checkTriple, insertFact } from '../graph/write.ts';
 import { addLink, type Link } from '../memories/links.ts';
 import { findMemory } from '../memories/memory.ts';
+import { rulingFields } from '../rulings/fields.ts';
+import { insertRuling } from '../rulings/rulings.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import { RELATIONS } from '../store/tables.ts';
@@ -45,8 +47,10 @@ const recordSchema = z.discriminatedUnion('record', [
     domain,
     ...memoryFields,
     retired_at: optionalDate(),
+    done_at: optionalDate(),
     ...provenance,
   }),
+  z.object({ record: z.literal('ruling'), id: memoryId, task: verbatim, task_key: label(100), ...rulingFields }),
   z.object({ record: z.literal('link'), from_id: memoryId, to_id: memoryId, relation: z.enum(RELATIONS), created_by }),
   z.object({
     record: z.literal('fact'),
@@ -123,6 +127,11 @@ export function ownFormatReader(
     switch (record.record) {
       case 'memory':
         return [{ domain: record.domain, memory: record }];
+      case 'ruling': {
+        const { record: _, id, task, task_key, ...details } = record;
+        refuseCredentials(task, JSON.stringify(details));
+        return [{ counts: undefined, apply: (store) => insertRuling(store, idHere(id), { task, task_key, details }) }];
+      }
       case 'link': {
         const ends = (): Pick<Link, 'from_id' | 'to_id'> => ({
           from_id: idHere(record.from_id),

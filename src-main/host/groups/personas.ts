@@ -1,19 +1,22 @@
-import { type Caller, type Check, provide } from '../../base/tool.ts';
+import { type Call, type Caller, type Check, provide } from '../../base/tool.ts';
 import { Workers } from '../../base/worker.ts';
 import type { LanguageJobs } from '../../personas/language.worker.ts';
 import { personasFolder } from '../../personas/location.ts';
+import type { RulingBook } from '../../personas/precedent.ts';
 import type { Roster } from '../../personas/roster.ts';
 import { Rosters } from '../../personas/rosters.ts';
 import { personaTools, teamPrompt } from '../../personas/tools.ts';
 import type { Upkeep } from '../../personas/upkeep.ts';
 import type { HostParts, ToolGroup } from '../group.ts';
+import { rulingBook } from '../ruling-book.ts';
 
 export type PersonasGroup = ToolGroup & {
   /** The caller's personas folder, for the window: states, differences, restoring and pinning. */
   personas(caller: Caller): Promise<Upkeep>;
 };
 
-export function createGroup({ home }: HostParts): PersonasGroup {
+export function createGroup(parts: HostParts): PersonasGroup {
+  const bookFor = (call: Call): RulingBook => rulingBook(call, (inner) => parts.callWithin(inner));
   const rosters = new Rosters();
   const languages = new Workers<LanguageJobs>('language', 30_000);
   const rosterFor = ({ settings }: Caller): Promise<Roster> => rosters.of(personasFolder(settings));
@@ -24,11 +27,12 @@ export function createGroup({ home }: HostParts): PersonasGroup {
       'A Compliance veto is binding, and a task is not settled while safe_to_close is false.',
     tools: provide(personaTools, async (call) => ({
       roster: await rosterFor(call),
+      book: bookFor(call),
       findUnread: (texts) =>
         languages.lend({ long: false, signal: call.signal }, (worker) => worker.run('unreadIn', texts)),
     })),
     close: () => languages.release(),
-    prompts: [teamPrompt(rosterFor)],
+    prompts: [teamPrompt(rosterFor, bookFor)],
     async checks(caller): Promise<Check[]> {
       const { personas } = await rosterFor(caller);
       return [
@@ -37,7 +41,7 @@ export function createGroup({ home }: HostParts): PersonasGroup {
     },
     async personas({ settings }): Promise<Upkeep> {
       const { Upkeep } = await import('../../personas/upkeep.ts');
-      return new Upkeep(personasFolder(settings), home);
+      return new Upkeep(personasFolder(settings), parts.home);
     },
   };
 }

@@ -1,0 +1,142 @@
+// A ruling is a note, so that recall finds it and forgetting erases it, with a row that says what was ruled on which
+// task. The gate reads only the row: correcting the note lifts no veto.
+import { hash } from 'node:crypto';
+import { sql } from 'kysely';
+import { textWithinBudget, withinBudget } from '../../base/budget.ts';
+import { AppError } from '../../base/errors.ts';
+import type { Brain } from '../brain.ts';
+import { type Provenance, withoutNulls } from '../fields.ts';
+import { findMemory } from '../memories/memory.ts';
+import { remember } from '../memories/remember.ts';
+import { refreshPairs } from '../review/pairs.ts';
+import { openingOf } from '../search/resemblance.ts';
+import { search } from '../search/search.ts';
+import { ALL_DOMAINS } from '../store/chunks.ts';
+import type { Store } from '../store/store.ts';
+import { wordsOf } from '../text/terms.ts';
+import type { RulingDetails } from './fields.ts';
+
+const TASK_BUDGET = 2_000;
+const REASONING_BUDGET = 3_000;
+const MAX_LISTED = 100;
+const MAX_ALIKE = 4;
+
+/** A like task holds this share of the asked one's words, or is this close in meaning. */
+const ALIKE = { coverage: 0.4, closeness: 0.45 };
+
+const HEADLINES = { approve: 'approved', conditions: 'approved with conditions', veto: 'vetoed' };
+
+/** `task_key` is the same for two rulings on the same task. */
+export type Ruling = RulingDetails & { id: string; task: string; task_key: string; date: string; created_by?: string };
+
+/** Case, accents, punctuation, articles and an opening such as "should we" do not make another task. */
+function taskKey(task: string): string {
+  const words = wordsOf(task)
+    .join(' ')
+    .replace(/^(?:please |(?:should|shall|can|could|may) (?:we|i) |let's |we (?:want|plan) to )+/, '')
+    .replace(/\b(?:an?|the) /g, '');
+  return hash('sha256', words || task.trim(), 'base64url').slice(0, 22);
+}
+
+function noteOf(task: string, reasoning: string, details: RulingDetails): string {
+  return [
+    `Compliance ${HEADLINES[details.ruling]}: ${task}`,
+    details.blocked && 'An earlier veto on this task still stood, so it was not cleared.',
+    details.override_reason && `This overrides an earlier veto. Reason: ${details.override_reason}`,
+    details.conditions.map(({ text }) => `Condition: ${text}`).join('\n'),
+    textWithinBudget(reasoning, REASONING_BUDGET),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** Makes a stored note a ruling. Call it in a transaction. False if it was one already. */
+export async function insertRuling(
+  store: Store,
+  id: string,
+  { task, task_key, details }: { task: string; task_key: string; details: RulingDetails },
+): Promise<boolean> {
+  const { seq, domain } = await findMemory(store, id);
+  const added = await store
+    .insert('rulings', [{ memory_seq: seq, domain, task, task_key, details: JSON.stringify(details) }])
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('memory_seq')
+    .execute();
+  await refreshPairs(store, [seq]);
+  return added.length > 0;
+}
+
+export async function recordRuling(
+  store: Store,
+  domain: string,
+  { task: whole, reasoning, ...details }: RulingDetails & { task: string; reasoning: string },
+  provenance: Provenance,
+): Promise<{ id: string }> {
+  const task = textWithinBudget(whole.trim(), TASK_BUDGET);
+  const note = { content: noteOf(task, reasoning, details), tags: ['ruling'], occurred_at: provenance.created_at };
+  const { id } = await remember(store, domain, { ...note, ...provenance }, (store, id) =>
+    insertRuling(store, id, { task, task_key: taskKey(whole), details }),
+  );
+  return { id };
+}
+
+export const selectRulings = (store: Store) =>
+  store
+    .select('rulings')
+    .innerJoin('memories', 'seq', 'memory_seq')
+    .select(['seq', 'id', 'task', 'task_key', 'details', 'created_at as date', 'created_by']);
+
+async function latest(query: ReturnType<typeof selectRulings>, limit = MAX_LISTED): Promise<Ruling[]> {
+  const rows = await query.orderBy('memory_seq', 'desc').limit(limit).execute();
+  return rows.map(({ seq: _, details, ...row }) => ({ ...withoutNulls(row), ...JSON.parse(details) }));
+}
+
+/** Latest first, in every domain. */
+export async function listRulings(store: Store, offset = 0): Promise<{ rulings: Ruling[]; next_cursor?: string }> {
+  const found = await latest(selectRulings(store).offset(offset), MAX_LISTED + 1);
+  const rulings = withinBudget(found.slice(0, MAX_LISTED));
+  return { rulings, ...(found.length > rulings.length && { next_cursor: String(offset + rulings.length) }) };
+}
+
+/** The rulings on this task, and all those on the tasks most like it, in every domain: a veto holds whichever client asks. */
+export async function rulingsOn(brain: Brain, task: string): Promise<{ task_key: string; rulings: Ruling[] }> {
+  const { store } = brain;
+  const task_key = taskKey(task);
+  const others = store.select('rulings').select('memory_seq').where('task_key', '<>', task_key);
+  const same = await latest(selectRulings(store).where('task_key', '=', task_key), 500);
+  if (!(await others.limit(1).executeTakeFirst())) return { task_key, rulings: same };
+  const { hits } = await search(brain, {
+    query: openingOf(task),
+    domain: ALL_DOMAINS,
+    kinds: ['memory'],
+    limit: MAX_ALIKE,
+    includeSuperseded: true,
+    only: sql<boolean>`chunks.item in ${others}`,
+  });
+  const alike = hits.filter(({ coverage, closeness }) => coverage >= ALIKE.coverage || closeness >= ALIKE.closeness);
+  const seqs = [0, ...alike.map(({ candidate }) => candidate.item)];
+  const keys = store.select('rulings').select('task_key').where('memory_seq', 'in', seqs);
+  return { task_key, rulings: [...same, ...(await latest(selectRulings(store).where('task_key', 'in', keys)))] };
+}
+
+/** Marks one condition as met, or as open again. `condition` counts from 0. */
+export function markCondition(store: Store, id: string, condition: number, met: boolean): Promise<{ met: boolean }> {
+  return store.write(async (store) => {
+    const row = await selectRulings(store).where('id', '=', id).executeTakeFirst();
+    const details: RulingDetails | undefined = row && JSON.parse(row.details);
+    const marked = details?.conditions[condition];
+    if (!row || !marked)
+      throw new AppError(
+        'ruling.not-found',
+        'That ruling or condition is not in this brain.',
+        'List the rulings again.',
+      );
+    marked.met_at = met ? new Date().toISOString() : undefined;
+    await store
+      .update('rulings')
+      .set({ details: JSON.stringify(details) })
+      .where('memory_seq', '=', row.seq)
+      .execute();
+    return { met };
+  });
+}
