@@ -17,7 +17,12 @@ export function openBringsSession({
   const { instructions, tools, close } = createGroup({ home, log, listsEveryId: true });
   const server = createMcpServer({
     name: 'brings-mcp',
-    listing: { instructions, tools: tools.map((tool) => describeTool(tool, { outputSchemas: true })), prompts: [], unlisted: [] },
+    listing: {
+      instructions,
+      tools: tools.map((tool) => describeTool(tool, { outputSchemas: true })),
+      prompts: [],
+      unlisted: [],
+    },
     callTool(name, input, request) {
       const tool = tools.find((candidate) => candidate.name === name) as Tool;
       return runTool(tool, input, { ...request, cwd, settings }, { log, record() {} });

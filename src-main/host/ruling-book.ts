@@ -52,6 +52,8 @@ export function rulingBook(call: Call, callWithin: (call: Call) => CallTool): Ru
     async record({ task, reasoning, conditions, override_reason, ...rest }, { share, earlier }) {
       const ruling = {
         ...rest,
+        // A ruling that is shared later keeps its id, so that one override lifts both copies of a veto.
+        id: earlier['this computer'],
         task: storable(task),
         reasoning: storable(reasoning),
         conditions: conditions.map(({ text }) => ({ text: storable(text) })),

@@ -8,8 +8,8 @@ export type Override = { id: string; reason: string };
 /** The gate once earlier vetoes count, and the vetoes that this call lifts. Only a new ruling that clears the task can lift one. */
 export function bindToVetoes(gate: Gate, found: Found, override?: Override): { gate: Gate; lifted: Recorded[] } {
   const standing = standingVetoes(found);
-  const named = found.same.some(({ id, ruling }) => ruling === 'veto' && id === override?.id.trim().toLowerCase());
-  if (override && !named && !found.unread) {
+  const isNamed = ({ id, ruling }: Recorded): boolean => ruling === 'veto' && id === override?.id.trim().toLowerCase();
+  if (override && !found.same.some(isNamed) && !found.unread) {
     const ids = standing.map(({ id }) => id).join(', ');
     throw new AppError(
       'ruling.not-found',
@@ -19,8 +19,7 @@ export function bindToVetoes(gate: Gate, found: Found, override?: Override): { g
   }
   if (standing.length === 0 || gate.status === 'vetoed') return { gate, lifted: [] };
   // A call that names a veto lifted long ago has not seen the one that stands.
-  const overrides = named && standing.some(({ id }) => id === override?.id.trim().toLowerCase());
-  if (overrides && gate.present && gate.safeToClose) return { gate, lifted: standing };
+  if (standing.some(isNamed) && gate.present && gate.safeToClose) return { gate, lifted: standing };
   return { gate: { ...gate, status: 'earlier_veto', safeToClose: false }, lifted: [] };
 }
 

@@ -104,6 +104,7 @@ test('an output that copies a fence stays inside its own, and does not rule', as
   const mark = /fence marked (\w+)/.exec(result.prompt)![1];
   expect(result.prompt.match(new RegExp(`(?<=<<<BEGIN ${mark} ).*(?=>>>)`, 'g'))).toEqual([
     'task',
+    'earlier rulings',
     'output of head-of-operations',
   ]);
 });
@@ -132,8 +133,8 @@ test('the whole flow is offered as a prompt', async ({ client }) => {
   );
 });
 
-test('the team tools only read, and their listing is small', async ({ client }) => {
+test('only the last of the team tools writes, and their listing is small', async ({ client }) => {
   const tools = (await client.listTools()).tools.filter(({ name }) => name.startsWith('frame_team'));
-  expect(tools.map(({ annotations }) => annotations.readOnlyHint)).toEqual([true, true, true]);
-  expect(JSON.stringify(tools).length).toBeLessThan(2500);
+  expect(tools.map(({ annotations }) => annotations.readOnlyHint)).toEqual([true, true, false]);
+  expect(JSON.stringify(tools).length).toBeLessThan(2800);
 });

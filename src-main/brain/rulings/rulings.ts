@@ -69,12 +69,12 @@ export async function insertRuling(
 export async function recordRuling(
   store: Store,
   domain: string,
-  { task: whole, reasoning, ...details }: RulingDetails & { task: string; reasoning: string },
+  { id: given, task: whole, reasoning, ...details }: RulingDetails & { id?: string; task: string; reasoning: string },
   provenance: Provenance,
 ): Promise<{ id: string }> {
   const task = textWithinBudget(whole.trim(), TASK_BUDGET);
   const note = { content: noteOf(task, reasoning, details), tags: ['ruling'], occurred_at: provenance.created_at };
-  const { id } = await remember(store, domain, { ...note, ...provenance }, (store, id) =>
+  const { id } = await remember(store, domain, { ...note, ...provenance, id: given }, (store, id) =>
     insertRuling(store, id, { task, task_key: taskKey(whole), details }),
   );
   return { id };

@@ -18,11 +18,15 @@ const STATED = new RegExp(
 /** "We had sold out by Friday" tells of the past. "It was due on Friday" is still owed. */
 const TOLD_OF_THE_PAST = /\b(?:was|were|had)\b(?! due)[^.;\n]*\b(?:by|before) $/i;
 
+/** "By Friday every week" and "due 30 days after delivery" are rules, with no one day. */
+const RULE = /^[^.]*\b(?:every|each)\b|^\d+ (?:working |business )?(?:day|week|month)s?\b/i;
+
 /** The day that a note plainly gives as a deadline. `written` is the day from which "Friday" is counted. */
 export async function deadlineIn(content: string, written: string): Promise<string | undefined> {
   const opening = content.slice(0, OPENING);
   for (const { 0: cue, 1: rest = '', index } of opening.matchAll(STATED)) {
     if (TOLD_OF_THE_PAST.test(opening.slice(Math.max(0, index - 80), index + cue.length))) continue;
+    if (RULE.test(rest)) continue;
     const days = await daysNamed(rest, written, 'future');
     const isOneDay = days && (days.first === days.last ? rest.startsWith(days.text) : /^end of/i.test(rest));
     if (!isOneDay) continue;

@@ -11,7 +11,12 @@ export const rulingTools = [
     description: 'Record a Compliance ruling.',
     effect: 'write',
     unlisted: true,
-    input: inputOf({ task: verbatim, reasoning: verbatim, ...rulingFields }),
+    input: inputOf({
+      id: z.uuid().toLowerCase().optional().describe('Its id in another brain'),
+      task: verbatim,
+      reasoning: verbatim,
+      ...rulingFields,
+    }),
     run: ({ domain, ...ruling }, context) =>
       recordRuling(context.brain.store, oneDomain(domain, context), ruling, provenanceOf(context)),
   }),
