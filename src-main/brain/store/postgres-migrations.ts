@@ -142,9 +142,9 @@ export const postgresMigrations = [
    alter table memories alter owner set statistics 0;
    create index memories_open on memories (company, due, seq, domain) where due is not null and done_at is null and superseded = 0;
    create index memories_done on memories (company, domain, done_at, seq) where done_at is not null;
-   create index memories_by_storing on memories (company, domain, created_at, seq);
-   create index docs_by_update on docs (company, domain, updated_at);
-   create index facts_by_storing on facts (company, domain, created_at) where memory_seq is null;
+   create index memories_by_storing on memories (domain, company, created_at, seq);
+   create index docs_by_update on docs (domain, company, updated_at);
+   create index facts_by_storing on facts (domain, company, created_at) where memory_seq is null;
 
    create table review_pairs (
      company plain not null, domain plain not null, older_seq bigint not null references memories on delete cascade,
@@ -163,6 +163,6 @@ export const postgresMigrations = [
      company plain not null, domain plain not null, memory_seq bigint primary key references memories on delete cascade,
      task_key plain not null, task plain not null, details plain not null
    );
-   create index rulings_by_task on rulings (company, task_key);
+   create index rulings_by_task on rulings (task_key, company);
    alter table rulings alter task set statistics 0, alter details set statistics 0;`,
 ];

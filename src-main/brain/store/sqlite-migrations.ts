@@ -137,9 +137,9 @@ export const sqliteMigrations = [
    alter table memories add column done_at text;
    create index memories_open on memories (company, due, seq, domain) where due is not null and done_at is null and superseded = 0;
    create index memories_done on memories (company, domain, done_at, seq) where done_at is not null;
-   create index memories_by_storing on memories (company, domain, created_at, seq);
-   create index docs_by_update on docs (company, domain, updated_at);
-   create index facts_by_storing on facts (company, domain, created_at) where memory_seq is null;
+   create index memories_by_storing on memories (domain, company, created_at, seq);
+   create index docs_by_update on docs (domain, company, updated_at);
+   create index facts_by_storing on facts (domain, company, created_at) where memory_seq is null;
 
    create table review_pairs (
      company text not null, domain text not null, older_seq integer not null references memories on delete cascade,
@@ -158,5 +158,5 @@ export const sqliteMigrations = [
      company text not null, domain text not null, memory_seq integer primary key references memories on delete cascade,
      task_key text not null, task text not null, details text not null
    ) strict;
-   create index rulings_by_task on rulings (company, task_key);`,
+   create index rulings_by_task on rulings (task_key, company);`,
 ];
