@@ -1,17 +1,25 @@
 import type { CallRecorder } from '../activity/recorder.ts';
 import { isTimeZone } from '../base/days.ts';
 import type { Log } from '../base/log.ts';
-import type { Tool } from '../base/tool.ts';
+import type { Call, Tool, ToolResult } from '../base/tool.ts';
 import type { Brain } from '../brain/brain.ts';
+import type { Member } from '../brain/store/member.ts';
 import { type BrainNeeds, brainInstructions, brainTools } from '../brain/tools.ts';
 import { describeGroup, type Listing } from '../mcp/listing.ts';
 import { failure, runTool, unknownToolError } from '../mcp/run-tool.ts';
+import type { Domains } from './domains.ts';
 import type { McpCaller, ServedTools } from './mcp-endpoint.ts';
 import { allows, requireScope, SCOPES, type Scope } from './scopes.ts';
 import type { ServerSettings } from './settings.ts';
 import { rethrowForServer } from './store.ts';
 
-type Parts = { brainOf(company: string): Brain; calls: CallRecorder; settings: ServerSettings; log: Log };
+type Parts = {
+  brainOf(company: string, member: Member): Brain;
+  domains: Domains;
+  calls: CallRecorder;
+  settings: ServerSettings;
+  log: Log;
+};
 
 function scopeNeeded({ effect }: Tool, input: Record<string, unknown> = {}): Scope {
   if (effect === 'read') return 'read';
@@ -26,23 +34,24 @@ function listingFor(scope: Scope): Listing {
   return listing;
 }
 
-/** The brain's own tools, each call bound to the caller's company and scope. */
-export function servedTools({ brainOf, calls, settings, log }: Parts): ServedTools {
+/** The brain's own tools, each call bound to the caller's company, scope and domains. */
+export function servedTools({ brainOf, domains, calls, settings, log }: Parts): ServedTools {
   const listings = Object.fromEntries(SCOPES.map((scope) => [scope, listingFor(scope)])) as Record<Scope, Listing>;
 
-  function boundTo(caller: McpCaller, tool: Tool<BrainNeeds>): Tool {
-    const needs: BrainNeeds = {
-      brain: brainOf(caller.company),
-      member: { account: caller.account },
-      callStats: async (since) => (await calls.callsOf(caller.company)).stats(since),
-    };
-    return {
-      ...tool,
-      async run(input, call) {
-        requireScope(caller, scopeNeeded(tool, input), input.recursive ? 'A recursive delete' : tool.name);
-        return Promise.resolve(tool.run(input, { ...call, ...needs })).catch(rethrowForServer);
-      },
-    };
+  /** Every member can read the company's statistics, so a call that names a restricted domain is not counted. */
+  function runAs(caller: McpCaller, tool: Tool<BrainNeeds>, given: unknown, call: Call): Promise<ToolResult> {
+    let isCounted = true;
+    async function run(input: Record<string, unknown>, call: Call): Promise<object> {
+      requireScope(caller, scopeNeeded(tool, input), input.recursive ? 'A recursive delete' : tool.name);
+      const member = await domains.rightsOf(caller);
+      isCounted = !member.restricted.includes(String(input.domain)) || member.hidden.includes(String(input.domain));
+      const callStats = async (since: Date): Promise<object[]> => (await calls.callsOf(caller.company)).stats(since);
+      return tool.run(input, { ...call, brain: brainOf(caller.company, member), member, callStats });
+    }
+    return runTool({ ...tool, run: (input, call) => run(input, call).catch(rethrowForServer) }, given, call, {
+      log,
+      record: (record) => isCounted && calls.record(caller.company, record),
+    });
   }
 
   return {
@@ -59,10 +68,7 @@ export function servedTools({ brainOf, calls, settings, log }: Parts): ServedToo
         cwd: settings.cwd,
         settings: { FRAME_LLM_URL, FRAME_LLM_MODEL, FRAME_LLM_API_KEY, BRAIN_ALLOW_HTTP, FRAME_TIME_ZONE },
       };
-      return runTool(boundTo(caller, tool), input, call, {
-        log,
-        record: (record) => calls.record(caller.company, record),
-      });
+      return runAs(caller, tool, input, call);
     },
   };
 }

@@ -8,6 +8,7 @@ import { createFetch } from '../base/network.ts';
 import { VERSION } from '../base/version.ts';
 import type { Brain } from '../brain/brain.ts';
 import { Models } from '../brain/semantic/models.ts';
+import type { Member } from '../brain/store/member.ts';
 import { Access, type OwnAddresses } from './access.ts';
 import { idTokenCheck } from './id-tokens.ts';
 import { type Listener, listen } from './listen.ts';
@@ -32,10 +33,10 @@ export async function startServer(
   const store = await ServerStore.open(settings, log);
   const fetch = createFetch(settings.network);
   const models = new Models({ home: settings.home, fetch, log });
-  const brainOf = (company: string): Brain =>
-    store.brain(company, { model: models.chosenBy(settings.settings), fetch });
+  const brainOf = (company: string, member?: Member): Brain =>
+    store.brain(company, { member, model: models.chosenBy(settings.settings), fetch });
   const calls = new CallRecorder((company) => new CallLog(store.db as unknown as Kysely<CallTables>, company), log);
-  const tools = servedTools({ brainOf, calls, settings, log });
+  const tools = servedTools({ brainOf, domains: store.domains, calls, settings, log });
   const ownAddresses = (): OwnAddresses =>
     settings.publicUrl
       ? [settings.publicUrl]

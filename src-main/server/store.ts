@@ -8,9 +8,12 @@ import type { BrainDatabase } from '../brain/store/database.ts';
 import { openSqliteBrain } from '../brain/store/sqlite.ts';
 import { Companies } from './companies.ts';
 import { Connections } from './connections.ts';
+import { Domains } from './domains.ts';
+import { erasuresIn, type LoggedErasure } from './erasures.ts';
 import { Keys } from './keys.ts';
 import { Members } from './members.ts';
 import { OAuthRecords } from './oauth/records.ts';
+import type { Principal } from './scopes.ts';
 import { Sessions } from './sessions.ts';
 import type { ServerSettings } from './settings.ts';
 import { SharedFiles } from './shared-files.ts';
@@ -57,6 +60,7 @@ export class ServerStore {
   readonly place: string;
   readonly companies: Companies;
   readonly keys: Keys;
+  readonly domains: Domains;
   readonly sessions: Sessions;
   readonly connections: Connections;
   readonly oauth: OAuthRecords;
@@ -67,6 +71,7 @@ export class ServerStore {
     this.place = databases.place;
     this.companies = new Companies(this.db);
     this.keys = new Keys(this.db);
+    this.domains = new Domains(this.db);
     this.sessions = new Sessions(this.db);
     this.connections = new Connections(this.db);
     this.oauth = new OAuthRecords(this.db);
@@ -78,8 +83,13 @@ export class ServerStore {
   }
 
   /** Without a model, what is written waits for a running server to embed it. */
-  brain(company: string, parts?: Pick<BrainOptions, 'model' | 'fetch'>): Brain {
+  brain(company: string, parts?: Pick<BrainOptions, 'member' | 'model' | 'fetch'>): Brain {
     return new Brain({ database: this.databases.brains, company, ...parts });
+  }
+
+  /** For an admin, who is not told of a domain that is hidden from them. */
+  async erasures(admin: Principal): Promise<LoggedErasure[]> {
+    return erasuresIn(this.brain(admin.company, { member: await this.domains.rightsOf(admin) }).store);
   }
 
   async members(company?: string): Promise<Members> {

@@ -15,6 +15,8 @@ export type ServerTables = CallTables & {
   };
   /** `subject` is null until the first sign-in. A null `scope` follows the company's. */
   members: { company: string; subject: string | null; email: string; scope: Scope | null; blocked: 0 | 1 };
+  /** `accounts` is a JSON list. */
+  restricted_domains: { company: string; domain: string; accounts: string };
   sessions: { hash: string; subject: string; used_on: string };
   /** `holder` is a key's id or, with a `google_domain`, a member's subject. `used_at` is when it last got a token. */
   connections: {
@@ -94,5 +96,9 @@ export function serverMigrations(backend: keyof typeof COLUMN_TYPES): string[] {
        kind text not null, hash text not null, connection text, payload text not null, consumed integer not null,
        expires_at text, primary key (kind, hash)
      );`,
+    `create table restricted_domains (
+       company text not null references companies, domain text not null, accounts text not null,
+       primary key (company, domain)
+     )`,
   ];
 }

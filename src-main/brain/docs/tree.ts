@@ -63,10 +63,8 @@ export async function deleteDocs(
   path: DocPath,
   recursive: boolean,
 ): Promise<{ deleted: number; erasure: Erasure }> {
-  let seqs: number[] | undefined;
-  const { value, erasure } = await store.erase(async (store) => {
-    // A backup may hold these docs under earlier paths, so it is told their numbers.
-    seqs ??= await deletable(store, domain, path, recursive);
+  const plan = async (store: Store) => ({ docs: await deletable(store, domain, path, recursive) });
+  const { value, erasure } = await store.erase(plan, async (store, { docs: seqs }) => {
     const deleted: { seq: number; domain: string }[] = [];
     // One by one: asked for several, SQLite would read the company's whole index of paths.
     const docs = store.delete('docs').returning(['seq', 'domain']);

@@ -30,19 +30,31 @@ export type Forgotten = {
   note?: string;
 };
 
-/** Row numbers, which mean the same in a backup, where the links and twins that led to them may be missing. */
-type Plan = { memories: number[]; facts: number[]; earlier: number[]; named: string[]; count: number; sources: number };
+/** `spared` if a named fact stays, since others have stated it too. */
+type Plan = {
+  memories: number[];
+  facts: number[];
+  earlier: number[];
+  named: string[];
+  count: number;
+  sources: number;
+  spared: boolean;
+};
 
 async function planFor(store: Store, ids: string[], choice?: Earlier): Promise<Plan> {
   const memories = await store.select('memories').select(['seq', 'id']).where('id', 'in', ids).execute();
   const [seqs, named] = [memories.map(({ seq }) => seq), memories.map(({ id }) => id)];
+  const { member } = store;
   const facts = new Map<number, number | null>();
+  let spared = false;
   for (const id of ids.filter((id) => !named.includes(id))) {
     const twins = await twinsOf(store, id);
     if (!twins) continue;
     named.push(id);
-    for (const row of await store.select('facts').select(['seq', 'memory_seq']).where(twins).execute())
-      facts.set(row.seq, row.memory_seq);
+    const all = await store.select('facts').select(['seq', 'memory_seq', 'created_by']).where(twins).execute();
+    const own = member?.erasesAnything === false ? all.filter(({ created_by }) => created_by === member.account) : [];
+    spared ||= own.length > 0 && own.length < all.length;
+    for (const row of own.length > 0 ? own : all) facts.set(row.seq, row.memory_seq);
   }
   if (named.length === 0) {
     const fix = 'Find the id with brain_recall, brain_list or brain_kg_timeline.';
@@ -52,7 +64,7 @@ async function planFor(store: Store, ids: string[], choice?: Earlier): Promise<P
   const erased = choice === 'erase' ? earlier.splice(0) : [];
   const sources = new Set([...facts.values()].filter((seq) => seq !== null && !seqs.includes(seq))).size;
   const count = named.length + erased.length;
-  return { memories: [...seqs, ...erased], facts: [...facts.keys()], earlier, named, count, sources };
+  return { memories: [...seqs, ...erased], facts: [...facts.keys()], earlier, named, count, sources, spared };
 }
 
 /** Returns how many facts hold again. */
@@ -88,13 +100,14 @@ async function versionsNamed(store: Store, seqs: number[]): Promise<Version[]> {
   return withinBudget(versions, NAMED_BUDGET);
 }
 
-function noteOn({ sources }: Plan, earlier: Version[], erasure: Erasure): string {
+function noteOn({ sources, spared }: Plan, earlier: Version[], erasure: Erasure): string {
   return [
     earlier.some(({ superseded }) => !superseded)
       ? 'An earlier version is current again.'
       : earlier.length > 0 &&
         'Earlier versions are still stored, superseded, and brain_list shows them. Forget their ids to erase them, or remember one again to restore it.',
     sources > 0 && `The text of ${counted(sources, 'memory', 'memories')} that stated the fact is still stored.`,
+    spared && 'Others have stated the fact too, so it stays. Only your own statement of it was erased.',
     erasure === 'pending' && 'It has left all results. Wiping it from the files finishes by itself.',
   ]
     .filter(Boolean)
@@ -104,11 +117,10 @@ function noteOn({ sources }: Plan, earlier: Version[], erasure: Erasure): string
 /** Deletes memories with their links and facts, and facts by their own ids, and erases their text from the files. */
 export async function forget(store: Store, given: string[], choice?: Earlier): Promise<Forgotten> {
   const ids = [...new Set(given)];
-  let planned: Plan | undefined;
-  const { value, erasure } = await store.erase(async (store) => {
-    planned ??= await planFor(store, ids, choice);
-    return { plan: planned, restored: await deletePlanned(store, planned, choice) };
-  });
+  const { value, erasure } = await store.erase(
+    (store) => planFor(store, ids, choice),
+    async (store, plan) => ({ plan, restored: await deletePlanned(store, plan, choice) }),
+  );
   const { plan, restored } = value;
   const missing = ids.filter((id) => !plan.named.includes(id));
   const earlier = await versionsNamed(store, plan.earlier);

@@ -38,11 +38,23 @@ export async function supersedesAlready(store: Store, newer: number, older: numb
   return rows.length > 0;
 }
 
+/** The open side would lose its note, or be told what the restricted side says. */
+export function refuseAcrossRestriction({ member }: Store, newer: string, older: string): void {
+  const restricted = newer !== older && [newer, older].find((domain) => member?.restricted.includes(domain));
+  if (!restricted) return;
+  throw new AppError(
+    'link.across-restriction',
+    `The domain ${restricted} is restricted, so a memory in ${newer} cannot supersede one in ${older}. Nothing was changed.`,
+    `Store the correction with domain "${older}", if all who read that may know it. Otherwise leave out supersedes.`,
+  );
+}
+
 /** Call it in a transaction. False if the link was there already. */
 export async function addLink(store: Store, { from_id, to_id, relation, created_by }: Link): Promise<boolean> {
   const [from, to] = [await findMemory(store, from_id), await findMemory(store, to_id)];
   if (from.seq === to.seq)
     throw new AppError('link.self', 'A memory cannot be linked to itself.', 'Name two memories.');
+  if (relation === 'supersedes') refuseAcrossRestriction(store, from.domain, to.domain);
   if (relation === 'supersedes' && (await supersedesAlready(store, to.seq, from.seq))) {
     throw new AppError(
       'link.cycle',

@@ -10,6 +10,7 @@ import { refuseCredentials } from '../text/credentials.ts';
 import { nameKey } from '../text/fold.ts';
 import { isSuperseded, leaveChain, refuseIfCorrected, retire, supersede } from './corrections.ts';
 import { accentedLabels, distinctTags, tagKeys } from './labels.ts';
+import { refuseAcrossRestriction } from './links.ts';
 import { findMemory, type MemoryRow } from './memory.ts';
 
 const DEFAULT_TIER = 2;
@@ -179,6 +180,7 @@ export function remember(
     const corrected = memory.supersedes ? await findMemory(store, memory.supersedes) : undefined;
     const tier = memory.tier ?? corrected?.tier;
     const [{ seq, id, created }] = (await insertMemories(store, domain, [{ ...memory, tier }])) as [Stored];
+    if (corrected) refuseAcrossRestriction(store, domain, corrected.domain);
     if (corrected) await refuseIfCorrected(store, seq, corrected.seq);
     const moved = created ? null : await mergeRepeat(store, id, memory);
     const closed = corrected && corrected.seq !== seq && !corrected.done_at && !memory.due ? corrected.due : null;

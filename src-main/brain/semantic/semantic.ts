@@ -2,7 +2,7 @@ import type { ErrorReport } from '../../base/errors.ts';
 import type { Check } from '../../base/tool.ts';
 import { ALL_DOMAINS, spacesOf } from '../store/chunks.ts';
 import type { Neighbour, VectorScope } from '../store/database.ts';
-import type { Store } from '../store/store.ts';
+import { Store } from '../store/store.ts';
 import type { QueryVector } from './embedder.worker.ts';
 import type { Model } from './model.ts';
 import { countUnembedded } from './progress.ts';
@@ -45,19 +45,24 @@ const overdue = new WeakSet<Model>();
 
 /** Recall by meaning, for one company with one model. */
 export class Semantic {
+  /** The indexer and the vector index serve every member. A search gives the index only the spaces that `store` shows. */
+  readonly #shared: Store;
+
   constructor(
     private readonly store: Store,
     private readonly model: Model,
-  ) {}
+  ) {
+    this.#shared = new Store(store.database, store.company);
+  }
 
   indexSoon(): void {
-    this.model.indexerOf(this.store).wakeSoon();
+    this.model.indexerOf(this.#shared).wakeSoon();
   }
 
   /** Undefined while the model is being downloaded, or is broken. */
   async understand(query: string): Promise<Meaning | undefined> {
-    const { store, model } = this;
-    const indexer = model.indexerOf(store);
+    const { model } = this;
+    const indexer = model.indexerOf(this.#shared);
     if (!model.isLocal || model.failure || overdue.has(model)) {
       // Nothing may be waiting to be indexed, so a query must be able to show that the model works again.
       if (model.failure) model.embedQuery('').catch(() => {});
@@ -82,7 +87,7 @@ export class Semantic {
 
   /** Settles when this process has nothing left to embed. */
   caughtUp(): Promise<void> {
-    return this.model.indexerOf(this.store).wake();
+    return this.model.indexerOf(this.#shared).wake();
   }
 
   #meaningOf({ vector, unrelated, fluency, model }: QueryVector & { model: string }): Meaning {
@@ -95,8 +100,8 @@ export class Semantic {
     ];
     return {
       trust: fluency,
-      nearest: async (among) => new Map((await vectors.nearest(store.db, asked, among)).map(scaled)),
-      closeness: async (ids) => new Map((await vectors.similarities(store.db, asked, ids)).map(scaled)),
+      nearest: async (among) => new Map((await vectors.nearest(this.#shared.db, asked, among)).map(scaled)),
+      closeness: async (ids) => new Map((await vectors.similarities(this.#shared.db, asked, ids)).map(scaled)),
       pending: () => countUnembedded(store, model),
     };
   }

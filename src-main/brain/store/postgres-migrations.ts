@@ -165,4 +165,10 @@ export const postgresMigrations = [
    );
    create index rulings_by_task on rulings (task_key, company);
    alter table rulings alter task set statistics 0, alter details set statistics 0;`,
+
+  `create table erasures (
+     seq bigint generated always as identity primary key, company plain not null, domain plain not null, at plain not null,
+     account plain not null, ids text not null, memories bigint not null, facts bigint not null, docs bigint not null
+   );
+   create index erasures_in_order on erasures (company, seq);`,
 ];

@@ -159,4 +159,10 @@ export const sqliteMigrations = [
      task_key text not null, task text not null, details text not null
    ) strict;
    create index rulings_by_task on rulings (task_key, company);`,
+
+  `create table erasures (
+     seq integer primary key autoincrement, company text not null, domain text not null, at text not null,
+     account text not null, ids text not null, memories integer not null, facts integer not null, docs integer not null
+   ) strict;
+   create index erasures_in_order on erasures (company, seq);`,
 ];

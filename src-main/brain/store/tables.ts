@@ -108,6 +108,17 @@ export type BrainTables = {
   }>;
   doc_revisions: Row<Provenance & { doc_seq: number; revision: number; title: string | null; content: string }>;
   doc_links: Row<{ from_seq: number; to_seq: number; type: string; created_by: string | null }>;
+  /** What members of a server have erased. `ids` is a JSON list, and no column holds their text. */
+  erasures: Row<{
+    seq: Generated<number>;
+    domain: string;
+    at: string;
+    account: string;
+    ids: string;
+    memories: number;
+    facts: number;
+    docs: number;
+  }>;
   /** Companies whose keys a migration has outdated. */
   to_rekey: Row<object>;
   /** Where a doc used to be. */

@@ -112,6 +112,42 @@ function addMemberCommands(members: Command, withStore: WithStore): void {
   );
 }
 
+function addDomainCommands(domains: Command, withStore: WithStore): void {
+  const inCompany = ({ company }: Listed, use: (store: ServerStore, company: string) => Promise<void>): Promise<void> =>
+    withStore(async (store) => use(store, (await store.companies.choose(company)).id));
+
+  domains
+    .command('restrict')
+    .description('let only these accounts see and use a domain, in place of any named before')
+    .argument('<domain>')
+    .requiredOption('--to <account...>', 'email addresses, or key:NAME')
+    .option(...COMPANY_OPTION)
+    .action((domain: string, options: Listed & { to: string[] }) =>
+      inCompany(options, async (store, company) =>
+        printRows([await store.domains.restrict(company, domain, options.to)]),
+      ),
+    );
+  domains
+    .command('open')
+    .description('let everyone in the company see a restricted domain')
+    .argument('<domain>')
+    .option(...COMPANY_OPTION)
+    .action((domain: string, options: Listed) =>
+      inCompany(options, async (store, company) => {
+        await store.domains.open(company, domain);
+        console.log(`Everyone in ${company} can now see ${domain}.`);
+      }),
+    );
+  domains
+    .command('list')
+    .description('list the restricted domains, and who may use each')
+    .option(...COMPANY_OPTION)
+    .option(...JSON_OPTION)
+    .action((options: Listed) =>
+      inCompany(options, async (store, company) => printRows(await store.domains.list(company), options.json)),
+    );
+}
+
 function addLinkCommands(links: Command, withStore: WithStore): void {
   links
     .command('list')
@@ -179,5 +215,6 @@ export function addServerCommands(program: Command, runtime: Runtime): void {
   addKeyCommands(program.command('keys').description("manage the server's keys"), withStore);
   addCompanyCommands(program.command('companies').description("manage the server's companies"), withStore);
   addMemberCommands(program.command('members').description('manage the people who sign in'), withStore);
+  addDomainCommands(program.command('domains').description('limit domains to named accounts'), withStore);
   addLinkCommands(program.command('links').description('manage shared PDFs'), withStore);
 }
