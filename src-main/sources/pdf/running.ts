@@ -33,6 +33,10 @@ export function withoutRunningLines(pages: Line[][], bodySize: number): Line[][]
   const running = new Set(
     candidates.filter((line) => keysOf(line).some((key) => (pagesWith.get(key)?.size ?? 0) >= enough)),
   );
+  // A short chapter's header is too rare to be known by its words, but it shares a row with the page number.
+  const rowOf = ({ page, y }: Line): string => `${page} ${Math.round(y)}`;
+  const rows = new Set([...running].map(rowOf));
+  for (const line of candidates) if (rows.has(rowOf(line))) running.add(line);
   const kept = pages.map((lines) => lines.filter((line) => !running.has(line)));
   return kept.some((lines) => lines.length > 0) ? kept : pages;
 }

@@ -44,7 +44,7 @@ function delimiterOf(text: string): string {
 }
 
 export async function* readCsv({ tree, file }: Input): AsyncGenerator<Draft> {
-  const whole = (await textOf(tree, file.path)).replace(/^\s*```\w*[\r\n]+(.*)```\s*$/s, '$1');
+  const whole = (await textOf(tree, file.path)).replace(/^\s*```\w*[\r\n](.*)```\s*$/s, '$1');
   const [hint = '', stated] = /^"?sep=(.)"?[\r\n]+/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);
   try {

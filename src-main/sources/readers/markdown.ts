@@ -7,8 +7,9 @@ import { textOf } from '../text/decode.ts';
 import { inlineTokens, leadingTitle } from '../text/syntax.ts';
 import type { Input } from '../tree.ts';
 
-const FRONT_MATTER =
-  /^\s*(---|\+\+\+)[ \t]*\n(?=\s*(?:#.*\n\s*)*["']?[\p{L}\p{N}_ -]+["']?\s*[:=])([\s\S]{0,100000}?)\n\1[ \t]*(?:\n|$)/u;
+/** A rule at the top of a note is no front matter, so a field must follow it. */
+const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n(?=(?:\s|#.*\n)*["']?[\p{L}\p{N}_][^\n:=]{0,80}[:=])([\s\S]*?)\n\1[ \t]*(?:\n|$)/u;
+const MAX_FRONT_MATTER = 100_000;
 const WIKILINK = /\[\[([^[\]|#^\n]*)[^[\]\n]{0,300}\]\]/g;
 const TAG = /(?<=^|\s)#([\p{L}\p{N}\p{M}_/-]+)/gu;
 
@@ -68,7 +69,7 @@ function marksIn(body: string, origin: string): { links: Link[]; tags: string[] 
 export async function* readMarkdown({ tree, file, origin }: Input): AsyncGenerator<Draft> {
   const text = await textOf(tree, file.path);
   const lines = text.replace(/\r\n?/g, '\n');
-  const [matter = '', fence = '', source = ''] = FRONT_MATTER.exec(lines) ?? [];
+  const [matter = '', fence = '', source = ''] = FRONT_MATTER.exec(lines.slice(0, MAX_FRONT_MATTER)) ?? [];
   const body = lines.slice(matter.length);
   const warnings: string[] = [];
   const unread = (): void => void warnings.push('Its front matter could not be read, so it has no fields.');

@@ -1,7 +1,7 @@
 import { blockTokens } from './syntax.ts';
 
 /** What could be a heading, or open a block that an empty line does not end. */
-const RISKY = /#|```|~~~|<|^[\s>]*(?:=+|-+)\s*$/m;
+const RISKY = /#|```|~~~|<|^[ \t>]*(?:=+|-+)[ \t]*$/m;
 
 function demoted(text: string, below: number): string {
   const lines = text.split('\n');
