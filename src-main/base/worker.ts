@@ -1,4 +1,4 @@
-import { parentPort, Worker } from 'node:worker_threads';
+import { parentPort, type ResourceLimits, Worker } from 'node:worker_threads';
 import { AppError, cancelledError, type ErrorReport, expectedError } from './errors.ts';
 import { endNativeCalls, type NativeCalls, newNativeCalls } from './native-calls.ts';
 import { packagePath } from './paths.ts';
@@ -41,6 +41,7 @@ export class IdleWorker<Served extends Jobs> {
   constructor(
     private readonly name: string,
     private readonly idleMs = 120_000,
+    private readonly resourceLimits?: ResourceLimits,
   ) {}
 
   get running(): boolean {
@@ -75,7 +76,11 @@ export class IdleWorker<Served extends Jobs> {
   #start(): Thread {
     const nativeCalls = newNativeCalls();
     const script = packagePath('dist', 'workers', `${this.name}.mjs`);
-    const worker = new Worker(script, { execArgv: [], workerData: { nativeCalls } });
+    const worker = new Worker(script, {
+      execArgv: [],
+      workerData: { nativeCalls },
+      resourceLimits: this.resourceLimits,
+    });
     const thread: Thread = { worker, nativeCalls, waiting: new Map() };
     liveThreads.add(thread);
     worker.on('message', (outcome: Outcome) => this.#settle(thread, outcome));
@@ -120,9 +125,9 @@ export class Workers<Served extends Jobs> {
   readonly #lanes: Record<keyof typeof THREADS, Lane<Served>>;
   #closed = new AbortController();
 
-  constructor(name: string, idleMs?: number) {
+  constructor(name: string, idleMs?: number, resourceLimits?: ResourceLimits) {
     const laneOf = (length: number): Lane<Served> => {
-      const free = Array.from({ length }, () => new IdleWorker<Served>(name, idleMs));
+      const free = Array.from({ length }, () => new IdleWorker<Served>(name, idleMs, resourceLimits));
       this.#all.push(...free);
       return { free, waiting: new Set() };
     };

@@ -10,11 +10,14 @@ import type { Batch, SourceJobs } from './sources.worker.ts';
 /** One file at a time: finish or leave one loop before starting the next. */
 export type ReadFile = (file: SourceFile) => AsyncGenerator<Found>;
 
+/** A small file can parse into a vast tree. Past this, its thread ends and the app goes on. */
+const MAX_HEAP_MB = 1_000;
+
 const stopped = new Unread('stopped', 'Reading it took too much time or memory.', 'Split it, or save it again.');
 
 /** Lists and reads sources in worker threads. It never writes into one. */
 export class Sources {
-  readonly #workers = new Workers<SourceJobs>('sources');
+  readonly #workers = new Workers<SourceJobs>('sources', undefined, { maxOldGenerationSizeMb: MAX_HEAP_MB });
   #released = new AbortController();
 
   /** `patienceMs` is how long a file may take to give its next doc. */
@@ -57,14 +60,10 @@ export class Sources {
     return async (file: SourceFile, run: () => Promise<Batch>): Promise<Batch> => {
       if (isCancelled()) throw cancelledError();
       const timer = setTimeout(() => worker.release(), this.patienceMs);
-      try {
-        return await run();
-      } catch {
-        if (isCancelled()) throw cancelledError();
-        return { found: [{ problem: problemOf(file.path, stopped) }], done: true };
-      } finally {
-        clearTimeout(timer);
-      }
+      const batch = await run().catch(() => undefined);
+      clearTimeout(timer);
+      if (isCancelled()) throw cancelledError();
+      return batch ?? { found: [{ problem: problemOf(file.path, stopped) }], done: true };
     };
   }
 }

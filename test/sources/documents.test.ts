@@ -1,4 +1,4 @@
-// LibreOffice 7.4 saved every file in fixtures/. The handbook has a running header and footer, and three pages.
+// Chromium printed columns.pdf, and LibreOffice saved the other fixtures. The handbook has three pages, with a running header and footer.
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
@@ -59,6 +59,40 @@ test('a workbook shows figures as the sheet does, and names the hidden sheet tha
 test('a workbook from an old Mac counts days from 1904', async () => {
   const book = edited('budget.xlsx', 'xl/workbook.xml', (xml) => xml.replace('<workbookPr', '$& date1904="1"'));
   expect((await docOf('a.xlsx', book)).text).toContain('2029-04-03');
+});
+
+test("a template's date is not the document's", async () => {
+  const dated = (xml) => xml.replace(/\d{4}-[\d-]+T[\d:]+Z/g, '2013-12-23T23:15:00Z');
+  expect((await docOf('a.docx', edited('handbook.docx', 'docProps/core.xml', dated))).date).toBeUndefined();
+});
+
+test("a slide's chart gives its figures, and a hidden slide is named", async () => {
+  const points = (...values) => values.map((value, at) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`).join('');
+  const deck = zipOf({
+    ...unzipSync(edited('launch.pptx', 'ppt/slides/slide2.xml', (xml) => xml.replace('<p:sld ', '$&show="0" '))),
+    'ppt/slides/_rels/slide1.xml.rels':
+      '<Relationships><Relationship Id="c" Type="x/chart" Target="../chart.xml"/></Relationships>',
+    'ppt/chart.xml': `<c:ser><c:tx>${points('North')}</c:tx><c:cat>${points('Q1', 'Q2')}</c:cat><c:val>${points(3, 4)}</c:val></c:ser>`,
+  });
+  const { text, warnings } = await docOf('a.pptx', deck);
+  expect(text).toContain('|  | North |\n| --- | --- |\n| Q1 | 3 |\n| Q2 | 4 |\n\n## Prices');
+  expect(warnings).toEqual(['Left out: 1 hidden slide.']);
+});
+
+test("a PDF from a browser keeps its ligatures, its columns' order and its drawn bullets", async () => {
+  const { text } = await read('columns.pdf');
+  expect(text).toMatch(/ in the office\.\n\nA second paragraph .* or so we hope\.\n/);
+  expect(text).toContain('2. Switch on\n    - Lights\n    - Heating');
+});
+
+test('a long string that every cell shares is refused', async () => {
+  const parts = unzipSync(fixture('budget.xlsx'));
+  const book = zipOf({
+    ...parts,
+    'xl/sharedStrings.xml': `<sst><si><t>${'a'.repeat(30_000)}</t></si></sst>`,
+    'xl/worksheets/sheet1.xml': `<worksheet>${'<row><c t="s"><v>0</v></c></row>'.repeat(5_000)}</worksheet>`,
+  });
+  expect((await readFiles({ 'a.xlsx': book })).reasons).toEqual({ 'a.xlsx': 'too-large' });
 });
 
 test('slides keep their titles, lists, notes, tables and numbers', async () => {

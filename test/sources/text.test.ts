@@ -68,6 +68,19 @@ test('a title above a table is not its header', async () => {
   expect((await docOf('a.csv', 'Costs;\n\nItem;Cost\nDesk, oak;1,5')).text).toBe(`Costs\n\n${TABLE}`);
 });
 
+test('a row that groups the columns is not the header', async () => {
+  const { text } = await docOf('a.csv', 'What,,Money,\nItem,Owner,Cost,Tax\nDesk,Office,1,2');
+  expect(text).toContain('What Money\n\n| Item | Owner | Cost | Tax |\n| ---');
+});
+
+test('long runs of white space are read at once', async () => {
+  const { docs } = await readFiles({
+    'a.md': `---\n${' '.repeat(900_000)}\nx`,
+    'b.csv': `\`\`\`${'\n'.repeat(300_000)}a,b`,
+  });
+  expect(docs).toHaveLength(2);
+});
+
 test('a long table comes in parts, each with the header', async () => {
   const { docs } = await readFiles({ 'a.csv': `Item,Cost\n${`${'desk '.repeat(20)},1\n`.repeat(12_000)}` });
   expect(docs.map(({ key, names }) => [key, names])).toEqual([

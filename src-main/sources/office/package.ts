@@ -11,6 +11,9 @@ import type { Input, Zip } from '../tree.ts';
 /** `name` has no namespace prefix, since each program picks its own. */
 export type Xml = { name: string; attributes: Record<string, string>; children: Xml[]; text: string };
 
+/** Every file made with python-docx or python-pptx, as assistants' files are, has the dates of its template. */
+const TEMPLATE_DATES = ['2013-12-23T23:15:00Z', '2013-01-27T09:14:16Z', '2013-01-27T09:15:58Z'];
+
 export const MAX_PART = 30 * MB;
 
 /** Elements named `each.name` are handed over as they end and not kept, so a large sheet never becomes one tree. */
@@ -88,7 +91,9 @@ export async function* readPackage(
     const draft = await convert(zip, main);
     yield {
       title: titleOf(draft.text, property('title')),
-      date: (await dateOf(property('modified'))) ?? (await dateOf(property('created'))),
+      date: await dateOf(
+        [property('modified'), property('created')].find((date) => date && !TEMPLATE_DATES.includes(date)),
+      ),
       tags: property('keywords')?.split(/[,;]/),
       ...draft,
     };

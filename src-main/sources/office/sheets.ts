@@ -1,6 +1,6 @@
 import { format, isDateFormat } from 'numfmt';
 import { counted } from '../../base/counted.ts';
-import { damaged } from '../problems.ts';
+import { damaged, MB, tooLarge } from '../problems.ts';
 import { checkTableSize, heading, sheet } from '../text/write.ts';
 import type { Reader, Zip } from '../tree.ts';
 import { all, first, readPackage, relationsOf, targetOf, type Xml, xmlOf } from './package.ts';
@@ -12,10 +12,11 @@ const BUILT_IN: Record<string, string> = {
   ...{ 18: 'h:mm AM/PM', 19: 'h:mm:ss AM/PM', 20: 'h:mm', 21: 'h:mm:ss', 45: 'mm:ss', 46: '[h]:mm:ss' },
   ...{ 37: '#,##0', 38: '#,##0', 39: '#,##0.00', 40: '#,##0.00' },
 };
+const MAX_TEXT = 50 * MB;
 const DAYS_FROM_1900_TO_1904 = 1_462;
 
 type Shown = (value: number) => string;
-type Book = { strings: string[]; styles: Shown[]; uncalculated: number };
+type Book = { strings: string[]; styles: Shown[]; uncalculated: number; characters: number };
 
 const general: Shown = (value) => String(Number(value.toPrecision(15)));
 
@@ -23,8 +24,10 @@ const general: Shown = (value) => String(Number(value.toPrecision(15)));
 function shownBy(pattern: string | undefined, epoch: number): Shown {
   if (!pattern || /^(?:general|@)$/i.test(pattern)) return general;
   const letters = pattern.replace(/"[^"]*"|\[[^\]]*\]|\\./g, '');
+  // A currency names its country, whose separators the other cells would not share.
+  const neutral = pattern.replace(/(?<=\[\$[^\]-]*)-[^\]]*/g, '');
   if (!isDateFormat(pattern) || !/[yd]/i.test(letters))
-    return (value) => format(pattern, value, { throws: false, nbsp: false });
+    return (value) => format(neutral, value, { throws: false, nbsp: false });
   const iso = /h/i.test(letters) ? 'yyyy-mm-dd hh:mm' : /d|^yyyy$/i.test(letters) ? 'yyyy-mm-dd' : 'mmm yyyy';
   return (value) => format(iso, value + epoch, { throws: false, nbsp: false });
 }
@@ -63,6 +66,9 @@ async function rowsOf(zip: Zip, path: string, book: Book): Promise<string[][]> {
       column = columnOf(cell.attributes.r) || column + 1;
       const value = valueIn(cell, book);
       if (!value) continue;
+      // Cells share their strings, so the size of the XML does not bound the text.
+      book.characters += value.length;
+      if (book.characters > MAX_TEXT) throw tooLarge('Its text', MAX_TEXT);
       if (!places.has(column)) places.set(column, places.size);
       row[places.get(column) as number] = value;
     }
@@ -93,7 +99,7 @@ export const readSheets: Reader = (input) =>
       shownBy(patterns.get(numFmtId) ?? BUILT_IN[numFmtId], epoch),
     );
 
-    const book: Book = { strings, styles, uncalculated: 0 };
+    const book: Book = { strings, styles, uncalculated: 0, characters: 0 };
     const [sections, warnings]: [string[], string[]] = [[], []];
     for (const listed of all(workbook, 'sheet')) {
       const { name = '', state = '' } = listed.attributes;

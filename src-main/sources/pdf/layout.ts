@@ -64,25 +64,27 @@ function tableOf(rows: Row[]): Piece[] {
   });
 }
 
+const isMarked = (text: string): boolean => BULLET.test(text) || NUMBER.test(text);
+
+/** Some programs draw bullets as shapes, and then only the tags tell. */
 const isItem = (block?: Paragraph): boolean =>
-  Boolean(block && !block.level && (BULLET.test(block.text) || NUMBER.test(block.text)));
+  Boolean(block && !block.level && (block.tag?.inList || isMarked(block.text)));
 
 /** `indents` holds the left edges of the list items that are open. */
 function pieceOf(block: Paragraph, last: Paragraph | undefined, indents: number[]): Piece {
   const { page, text, level, left, size } = block;
+  // A sentence that the end of a page or a column cut in two.
+  const isCut = last && !last.level && (last.page < page || last.bottom < block.y) && !SENTENCE_END.test(last.text);
+  if (isCut && !level && !isMarked(text) && last.size === size && (/^\p{Ll}/u.test(text) || last.text.length > 70)) {
+    return { page, text: paragraph(text), joiner: /\p{L}-$/u.test(last.text) ? '' : ' ' };
+  }
   if (isItem(block)) {
     while ((indents.at(-1) ?? -Infinity) > left - size) indents.pop();
-    const marked = BULLET.test(text)
-      ? `- ${paragraph(text.replace(BULLET, ''))}`
-      : paragraph(text).replace(/^(?!\d)/, '- ');
+    const marked = /^\d+[.)] /.test(text) ? paragraph(text) : `- ${paragraph(text.replace(BULLET, ''))}`;
     return { page, text: '    '.repeat(indents.push(left) - 1) + marked, joiner: isItem(last) ? '\n' : undefined };
   }
   indents.length = 0;
-  if (level) return { page, text: heading(level, text) };
-  // A sentence that the end of a page or a column cut in two.
-  const isCut = last && !last.level && (last.page < page || last.bottom < block.y) && !SENTENCE_END.test(last.text);
-  const continues = isCut && last.size === size && (/^\p{Ll}/u.test(text) || last.text.length > 70);
-  return { page, text: paragraph(text), joiner: continues ? (/\p{L}-$/u.test(last.text) ? '' : ' ') : undefined };
+  return { page, text: level ? heading(level, text) : paragraph(text) };
 }
 
 export function piecesOf(pages: Line[][], outline: Bookmark[]): Piece[] {

@@ -12,13 +12,13 @@ function tagsOf(pdf: Pdfium, page: number): Map<number, Tag> {
     if (!element || depth > MAX_DEPTH) return;
     const type = pdf.text((...out) => pdf.call('_StructElement_GetType', element, ...out));
     const tag = { ...above };
-    if (type === 'L') tag.listDepth = (above.listDepth ?? -1) + 1;
+    if (type === 'L') tag.inList = true;
     else if (type === 'TR') tag.row ??= element;
     else if (/^T[DH]$/.test(type) && above.column === undefined) Object.assign(tag, { block: element, column: place });
     else if (type === 'LI' && above.column === undefined) tag.block = element;
     else if (/^(?:H\d?|Title)$/.test(type) && above.column === undefined)
       Object.assign(tag, { block: element, heading: Number(type[1]) || 1 });
-    else if (type === 'P' && above.column === undefined && above.listDepth === undefined) tag.block = element;
+    else if (type === 'P' && above.column === undefined && !above.inList) tag.block = element;
     for (let at = 0, count = pdf.call('_StructElement_CountChildren', element); at < count; at++) {
       const mark = pdf.call('_StructElement_GetChildMarkedContentID', element, at);
       if (mark >= 0 && tag.block) tags.set(mark, tag);
@@ -97,7 +97,7 @@ export function linesOf(pdf: Pdfium, page: number, number: number): Line[] {
     ) {
       // A line is set as its words are, not as the bullet or initial before them, and is bold only if all of it is.
       if (line.text.length < 3) Object.assign(line, { size, bold, y });
-      line.text += (space || (left - line.right > size / 2 ? ' ' : '')) + character;
+      line.text += space + character;
       line.left = Math.min(line.left, left);
       line.right = Math.max(line.right, right);
       line.bold &&= bold;

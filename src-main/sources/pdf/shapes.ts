@@ -1,5 +1,5 @@
 /** What the tag tree says of a piece of text. Numbers tell one page's elements apart. */
-export type Tag = { block?: number; heading?: number; listDepth?: number; row?: number; column?: number };
+export type Tag = { block?: number; heading?: number; inList?: boolean; row?: number; column?: number };
 
 /** Words side by side, with no wide gap. `y` grows up the page. */
 export type Line = {

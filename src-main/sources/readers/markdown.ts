@@ -8,7 +8,8 @@ import { inlineTokens, leadingTitle } from '../text/syntax.ts';
 import type { Input } from '../tree.ts';
 
 /** A rule at the top of a note is no front matter, so a field must follow it. */
-const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n(?=(?:\s|#.*\n)*["']?[\p{L}\p{N}_][^\n:=]{0,80}[:=])([\s\S]*?)\n\1[ \t]*(?:\n|$)/u;
+const FRONT_MATTER =
+  /^\s*(---|\+\+\+)[ \t]*\n(?=(?:\s|#.*\n)*["']?[\p{L}\p{N}_][^\n:=]{0,80}[:=])([\s\S]*?)\n\1[ \t]*(?:\n|$)/u;
 const MAX_FRONT_MATTER = 100_000;
 const WIKILINK = /\[\[([^[\]|#^\n]*)[^[\]\n]{0,300}\]\]/g;
 const TAG = /(?<=^|\s)#([\p{L}\p{N}\p{M}_/-]+)/gu;

@@ -47,9 +47,7 @@ const MAX_TITLE_ROWS = 10;
 export function sheet(cells: string[][]): string {
   const rows = cells.map((row) => Array.from(row, (cell = '') => cell.trim())).filter(filled);
   const widest = Math.max(...rows.slice(0, 50).map(filled));
-  const at = rows
-    .slice(0, MAX_TITLE_ROWS)
-    .findIndex((row) => filled(row) > widest / 2 || (widest === 2 && row[1]));
+  const at = rows.slice(0, MAX_TITLE_ROWS).findIndex((row) => filled(row) > widest / 2 || (widest === 2 && row[1]));
   const titles = rows.slice(0, Math.max(at, 0)).map((row) => paragraph(row.join(' ')));
   return [...titles, table(rows.slice(titles.length))].join('\n\n');
 }
