@@ -7,8 +7,12 @@ import { makePrivateFolder, writeFileAtomic } from './files.ts';
 export const GROUP_NAMES = ['brain', 'brand', 'team', 'design'] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];
 
-/** `brainUrlSaved` is true when the window chose the server, whose key is then in the keychain. */
-export type Settings = SettingValues & { brainUrlSaved?: boolean };
+export type Settings = SettingValues & {
+  /** The window chose the server, whose key is then in the keychain. */
+  brainUrlSaved?: boolean;
+  /** The caller names a brand folder of its own, so saving another changes nothing for it. */
+  brandDirIsOwn?: boolean;
+};
 
 /** Secrets go to the keychain, never to the settings file. */
 export type SavedValues = Omit<SettingValues, 'BRAIN_API_KEY' | 'FRAME_LLM_API_KEY'>;
@@ -21,6 +25,7 @@ export function mergeSettings(saved: SavedValues, own: SettingValues): Settings 
     if (saved.BRAIN_URL) merged.brainUrlSaved = true;
   }
   if (!own.FRAME_LLM_URL) delete merged.FRAME_LLM_API_KEY;
+  if (own.FRAME_BRAND_DIR) merged.brandDirIsOwn = true;
   return merged;
 }
 

@@ -12,7 +12,7 @@ import type { Finding, Mode } from './lint/finding.ts';
 import { slugOf } from './markdown.ts';
 import type { PdfJobs } from './pdf/pdf.worker.ts';
 import type { PageJobs, PagePicture, PageRange } from './pdf/pdf-pages.worker.ts';
-import { type LatestPreview, Previews } from './previews.ts';
+import { Previews } from './previews.ts';
 import { type TextJobs, textJobs } from './text-jobs.ts';
 import type { DriftReport } from './tokens/check.ts';
 
@@ -52,10 +52,10 @@ export class Studio {
   readonly #texts = new Workers<TextJobs>('text', 30_000);
   readonly #engines = new Workers<PdfJobs>('pdf');
   readonly #pages = new Workers<PageJobs>('pdf-pages');
-  readonly #previews: Previews;
+  readonly previews: Previews;
 
   constructor(private readonly home: string) {
-    this.#previews = new Previews(home);
+    this.previews = new Previews(home);
   }
 
   async lint(
@@ -72,14 +72,14 @@ export class Studio {
 
   async tokens({ brand_md_path, css_path }: TokenPaths, { cwd, settings, signal }: Who): Promise<DriftReport> {
     const kit = new Kit(settings);
-    const [guide, css] = [named(brand_md_path, cwd) ?? kit.guide(), named(css_path, cwd) ?? kit.file('brand.css')];
+    const [guide, css] = [named(brand_md_path, cwd) ?? kit.guide(), named(css_path, cwd) ?? kit.stylesheet()];
     return this.#read('tokens', { guide, css }, sizeOf(guide) + sizeOf(css), signal);
   }
 
-  async preview(draft: Draft, who: Who): Promise<Review & { html: string; inputs: string[] }> {
+  async preview(draft: Draft, who: Who): Promise<Review & { html: string; title: string; inputs: string[] }> {
     const [composed, { previewHtml }] = await Promise.all([this.#compose(draft, who), import('./document/preview.ts')]);
-    const { findings, warnings, files, inputs } = composed;
-    return { html: await previewHtml(composed), findings, warnings, files, inputs };
+    const { title, findings, warnings, files, inputs } = composed;
+    return { html: await previewHtml(composed), title, findings, warnings, files, inputs };
   }
 
   /** Changes when the kit does, or one of a preview's `inputs`. */
@@ -88,14 +88,10 @@ export class Studio {
   }
 
   async savePreview(draft: Draft, caller: Caller): Promise<Review & { path: string }> {
-    const { html, inputs: _, ...review } = await this.preview(draft, caller);
+    const { html, title, inputs: _, ...review } = await this.preview(draft, caller);
     makePrivateFolder(this.home);
     const origin = { client: caller.client, cwd: caller.cwd, draft };
-    return { path: await this.#previews.save(html, baseName(draft.title), origin), ...review };
-  }
-
-  latestPreview(): Promise<LatestPreview | undefined> {
-    return this.#previews.latest();
+    return { path: await this.previews.save(html, baseName(title), origin), ...review };
   }
 
   async pdf(draft: Draft, who: Who, undrawable: string[] = []): Promise<Pdf> {

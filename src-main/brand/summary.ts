@@ -6,7 +6,7 @@ import { bundledFile, Kit } from './kit.ts';
 export function brandSummary(settings: Settings): string {
   try {
     const kit = new Kit(settings);
-    const own = [kit.guide(), kit.file('brand.css')].filter((path) => !path.startsWith(bundledFile('')));
+    const own = [kit.guide(), kit.ownStylesheet()].filter((path) => path && !path.startsWith(bundledFile('')));
     return own.join(' and ') || (kit.folder ?? 'bundled');
   } catch (error) {
     return `not found (${messageOf(error)})`;

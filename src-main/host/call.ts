@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { AppError, type ErrorReport } from '../base/errors.ts';
 import type { Reply, ToolResult } from '../base/tool.ts';
 import type { brainTools } from '../brain/tools.ts';
+import type { setupTools } from '../brand/kit/setup-tool.ts';
 import type { brandTools } from '../brand/tools.ts';
 import type { designTools } from '../design/tools.ts';
 import type { personaTools } from '../personas/tools.ts';
@@ -11,6 +12,7 @@ type AnyTool = (
   | typeof brainTools
   | typeof signInTools
   | typeof brandTools
+  | typeof setupTools
   | typeof personaTools
   | typeof designTools
 )[number];

@@ -1,6 +1,7 @@
 import type { Activity } from '../activity/activity.ts';
 import type { Log } from '../base/log.ts';
 import type { Fetch, Send } from '../base/network.ts';
+import type { SavedSettings } from '../base/settings.ts';
 import type { Call, Caller, Check, Toolset } from '../base/tool.ts';
 import type { RemoteBrains } from '../remote/remote-brains.ts';
 import type { CallTool } from './call.ts';
@@ -22,6 +23,7 @@ export type HostParts = {
   /** Opens a link in the user's browser. */
   openUrl(url: string): Promise<void>;
   activity: Activity;
+  savedSettings: SavedSettings;
   /** Lets one tool use another group's, as the same caller. Only the outer call is logged. */
   callWithin(call: Call): CallTool;
   /** This computer's memberships of shared servers. */

@@ -7,6 +7,7 @@ import { clientRoutes } from './routes/clients.ts';
 import { designRoutes } from './routes/design.ts';
 import { diagnosticsRoutes } from './routes/diagnostics.ts';
 import { jobRoutes } from './routes/jobs.ts';
+import { kitRoutes } from './routes/kit.ts';
 import { memoryRoutes } from './routes/memory.ts';
 import { personaRoutes } from './routes/personas.ts';
 import { recalledRoutes } from './routes/recalled.ts';
@@ -34,6 +35,7 @@ export const panelApi = (panel: Panel) =>
     .route('/recalled', recalledRoutes(panel))
     .route('/transfer', transferRoutes(panel))
     .route('/brand', brandRoutes(panel))
+    .route('/kit', kitRoutes(panel))
     .route('/personas', personaRoutes(panel))
     .route('/design', designRoutes(panel));
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Draft, draftInput } from '../brand/document/draft.ts';
+import { FIRST_DRAFT } from './sample-drafts.ts';
 
 const KEPT_PREVIEWS = 30;
 
@@ -21,22 +22,6 @@ export const desk = z.object({ sheets: z.tuple([sheet], sheet), seenPreviewAt: z
 export type Sheet = z.output<typeof sheet>;
 export type Desk = z.output<typeof desk>;
 
-const SAMPLE = `Write in Markdown on the left, and watch the branded page follow.
-
-## What to try
-
-- Change the template or the paper size above.
-- Wording that strays from the brand voice is underlined, as when we utilize a long word to sound serious.
-- Ask Claude for a preview of a document. It opens here, ready to edit.
-
-| Template | Use it for |
-| --- | --- |
-| One-pager | A summary that fits on one page |
-| Brief | A longer paper with sections |
-| Memo | A note to named people |
-| Addendum | A change to an agreement |
-`;
-
 export const newSheet = (draft: Draft, from?: Sheet['from']): Sheet => ({
   id: crypto.randomUUID(),
   draft,
@@ -44,11 +29,11 @@ export const newSheet = (draft: Draft, from?: Sheet['from']): Sheet => ({
   edited: false,
 });
 
-export const EMPTY_DESK: Desk = {
-  sheets: [
-    { id: 'sample', draft: { template: 'brief', title: 'Your first document', markdown: SAMPLE }, edited: false },
-  ],
-};
+export const EMPTY_DESK: Desk = { sheets: [{ id: 'sample', draft: FIRST_DRAFT, edited: false }] };
+
+/** For lists. A pasted memo has its title in its text. */
+export const titleOf = ({ title, markdown }: Draft): string =>
+  title.trim() || (/^(?:# +|title: *)(.+)/im.exec(markdown.slice(0, 2_000))?.[1] ?? '').trim() || 'Untitled';
 
 /** Opening one sheet never costs the user what they wrote on another, nor a client's recent preview. */
 export function withOpen(current: Desk, opened: Sheet): Desk {

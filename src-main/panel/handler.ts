@@ -26,7 +26,7 @@ async function builtFile(name: string, cacheControl: string): Promise<Response> 
 /** The whole window, as Electron and `frame-mcp ui` both serve it. */
 export function createHandler(panel: Panel): Handler {
   const tooLarge = (): never => {
-    throw new AppError('request.too-large', 'That is more than 16 MB of text.', 'Use a smaller part of it.');
+    throw new AppError('request.too-large', 'That is more than 16 MB.', 'Use a smaller file, or a part of the text.');
   };
   return new Hono()
     .use(async (c, next) => {

@@ -5,6 +5,7 @@ import { plural } from '../kit/format.ts';
 import { Scroller } from '../kit/layout.tsx';
 import { reveal, ToneIcon } from '../kit/states.tsx';
 import type { Located } from './editor.tsx';
+import type { Fix } from './fixes.ts';
 
 const LISTED_AT_ONCE = 200;
 
@@ -14,17 +15,19 @@ type Props = {
   /** The one under the caret. */
   active: Located | undefined;
   onShow(finding: Located): void;
-  onFix(finding: Located): void;
+  fixOf(finding: Located): Fix | undefined;
+  onFix(finding: Located, fix: Fix): void;
 };
 
-export function Findings({ findings, strict, active, onShow, onFix }: Props): ReactNode {
+export function Findings({ findings, strict, active, onShow, fixOf, onFix }: Props): ReactNode {
   const [listed, setListed] = useState(LISTED_AT_ONCE);
   return (
     <Scroller label="Findings" className="findings">
       {findings.length > 0 && <h2 className="list-heading">{plural(findings.length, 'finding')}</h2>}
       <ul>
         {findings.slice(0, listed).map((finding) => {
-          const { rule, field, start, severity, match, message, suggestion, replacement } = finding;
+          const { rule, field, start, severity, match, message, suggestion } = finding;
+          const fix = fixOf(finding);
           return (
             <li
               key={`${field} ${start} ${rule}`}
@@ -36,16 +39,12 @@ export function Findings({ findings, strict, active, onShow, onFix }: Props): Re
                 <strong>{match.slice(0, 80)}</strong>{' '}
                 <small>{field ? `in the ${field}` : `line ${finding.line}`}</small>
                 <div className="muted small">
-                  {message} {replacement === undefined && suggestion}
+                  {message} {!fix?.label.startsWith('Change') && suggestion}
                 </div>
               </button>
-              {replacement !== undefined && (
-                <Button title={replacement || undefined} onClick={() => onFix(finding)}>
-                  {replacement.trim() === ''
-                    ? 'Remove'
-                    : replacement.length > 18
-                      ? 'Fix'
-                      : `Change to “${replacement}”`}
+              {fix && (
+                <Button title={fix.text.trim() || undefined} onClick={() => onFix(finding, fix)}>
+                  {fix.label}
                 </Button>
               )}
             </li>

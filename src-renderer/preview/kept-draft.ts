@@ -5,7 +5,7 @@ import { type Draft, newestOnly, type Sheet, TAB } from './live-preview.ts';
 
 const SET_ASIDE = 'This draft was also being changed in another tab. That version is kept under Earlier drafts.';
 
-// A text area holds only \n, and positions must be the same in both.
+// The editor holds only \n, and positions must be the same in both.
 const editable = (draft: Draft): Draft => ({ ...draft, markdown: draft.markdown.replace(/\r\n?/g, '\n') });
 
 type KeptDraft = { draft: Draft; change(part: Partial<Draft>): void; error: Error | null };

@@ -1,12 +1,12 @@
 import { type ReactNode, useLayoutEffect, useState } from 'react';
-import { PAGE_SIZES } from '../../src-main/brand/document/choices.ts';
+import { PAGE_SIZES, type Paper } from '../../src-main/brand/document/choices.ts';
 import { api, useRead } from '../kit/api.ts';
 import { Button } from '../kit/controls.tsx';
 import { plural } from '../kit/format.ts';
 import { useSettled } from '../kit/hooks.ts';
 import { Scroller } from '../kit/layout.tsx';
 import { Loaded } from '../kit/states.tsx';
-import { type Draft, type Preview, TAB } from './live-preview.ts';
+import { type Draft, TAB } from './live-preview.ts';
 import { messagesOf, Warnings } from './warnings.tsx';
 
 const TYPING_PAUSE_MS = 400;
@@ -23,10 +23,17 @@ function replaceBody(page: Document, body: string): void {
 }
 
 /** The branded page, in a frame that can run and fetch nothing. Changing it in place keeps its scroll position and fonts. */
-export function LivePage({ preview }: { preview: Preview | undefined }): ReactNode {
+export function LivePage({
+  styles = '',
+  body = '',
+  paper = 'letter',
+}: {
+  styles?: string;
+  body?: string;
+  paper?: Paper;
+}): ReactNode {
   const [page, setPage] = useState<Document | null>(null);
-  const { styles = '', body = '' } = preview ?? {};
-  const { width } = PAGE_SIZES[preview?.draft.paper ?? 'letter'];
+  const { width } = PAGE_SIZES[paper];
 
   useLayoutEffect(() => {
     if (!page) return;

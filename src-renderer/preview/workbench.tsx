@@ -1,36 +1,31 @@
 import { Download } from 'lucide-react';
 import { Activity, type ReactNode, useRef, useState } from 'react';
 import { FIELDS, type Field } from '../../src-main/brand/document/choices.ts';
+import { FIRST_DRAFT } from '../../src-main/panel/sample-drafts.ts';
 import { api } from '../kit/api.ts';
-import { Button, Segments, Select, Switch, TextField } from '../kit/controls.tsx';
+import { Button, Segments } from '../kit/controls.tsx';
 import { useShortcut } from '../kit/hooks.ts';
 import { ProgressWithCancel, useJob } from '../kit/job.tsx';
 import { Failure } from '../kit/states.tsx';
 import { toast } from '../kit/toasts.tsx';
-import { Editor, type Located } from './editor.tsx';
+import { blockAt, pictureBlock } from './blocks.ts';
+import { DraftFields } from './draft-fields.tsx';
+import { Editor, type EditorHandle, type Located } from './editor.tsx';
+import { uploadPicture } from './files.tsx';
 import { Findings } from './findings.tsx';
+import { type Edit, fixOf } from './fixes.ts';
+import { InsertMenu } from './insert-menu.tsx';
 import { useKeptDraft } from './kept-draft.ts';
 import { type Draft, type Preview, type Sheet, useLivePreview } from './live-preview.ts';
 import { LivePage, PdfPages } from './proofs.tsx';
 import { locate } from './spans.ts';
 import { messagesOf, Warnings } from './warnings.tsx';
 
-const TEMPLATES = [
-  ['one-pager', 'One-pager'],
-  ['brief', 'Brief'],
-  ['memo', 'Memo'],
-  ['addendum', 'Addendum'],
-] as const;
-const PAPERS = [
-  ['letter', 'Letter'],
-  ['a4', 'A4'],
-] as const;
 const PROOFS = [
   ['live', 'Live'],
   ['pages', 'PDF pages'],
 ] as const;
-const DETAILS = { date: 'Date', author: 'Author', recipient: 'Recipient', amends: 'Agreement amended' };
-const MAX_FIELD_LENGTH = 500;
+const OWN_TITLE = /^\s*# |^---\n(?:.+\n)*?title:/;
 
 function findingsIn(draft: Draft, preview: Preview | undefined): Located[] {
   if (!preview) return [];
@@ -47,40 +42,50 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
   const { draft, change, error: notKept } = useKeptDraft(sheet, onEdited);
   const [proof, setProof] = useState<'live' | 'pages'>('live');
   const [caret, setCaret] = useState(-1);
-  const editor = useRef<HTMLTextAreaElement>(null);
+  const editor = useRef<EditorHandle>(null);
   const { preview, error, stamp } = useLivePreview(id, draft);
   const save = useJob('save', () => api.brand.pdf.$post({ json: { id, draft } }), {
     done: ({ path, warnings }) => path && !warnings?.length && toast(`Saved as ${path}`),
   });
   const savedWith = [...messagesOf(save.data?.warnings), save.data?.more_warnings ?? []].flat();
-  const savePdf = (): void => save.mutate();
-  useShortcut('s', savePdf);
+  useShortcut('s', () => save.mutate());
 
-  function show({ field, start, end }: Located): void {
-    const input = field ? document.querySelector<HTMLInputElement>(`input[name="${field}"]`) : editor.current;
-    input?.closest('details')?.setAttribute('open', '');
+  function show({ field, start, end }: Pick<Located, 'field' | 'start' | 'end'>): void {
+    const input = field && document.querySelector<HTMLInputElement>(`input[name="${field}"]`);
+    if (!input) {
+      editor.current?.select({ start, end });
+      return;
+    }
+    input.closest('details')?.setAttribute('open', '');
     // Browsers scroll to a caret when it gets the focus, but not to a selection.
-    input?.setSelectionRange(start, start);
-    input?.focus();
-    input?.setSelectionRange(start, end);
+    input.setSelectionRange(start, start);
+    input.focus();
+    input.setSelectionRange(start, end);
   }
 
-  function fix(finding: Located): void {
-    show(finding);
+  function fix({ field }: Located, edit: Edit): void {
+    if (!field) {
+      editor.current?.edit(() => ({ ...edit, selected: [edit.text.length, edit.text.length] }));
+      return;
+    }
+    show({ field, ...edit });
     // The only way to edit a field that leaves Undo working.
-    document.execCommand(finding.replacement ? 'insertText' : 'delete', false, finding.replacement);
+    document.execCommand(edit.text ? 'insertText' : 'delete', false, edit.text);
   }
 
-  const fieldOf = (name: Field, label: string): ReactNode => (
-    <TextField
-      key={name}
-      name={name}
-      label={label}
-      maxLength={MAX_FIELD_LENGTH}
-      value={draft[name] ?? ''}
-      onChange={(text) => change({ [name]: text })}
-    />
-  );
+  /** A memo pasted over the sample is not to be called "Your first document". */
+  const write = (markdown: string): void =>
+    change(draft.title === FIRST_DRAFT.title && OWN_TITLE.test(markdown) ? { markdown, title: '' } : { markdown });
+
+  async function addPictures(files: File[]): Promise<void> {
+    for (const file of files) {
+      await uploadPicture(file).then(
+        (path) => editor.current?.edit((text, selection) => blockAt(pictureBlock(path), text, selection)),
+        (failure: Error) => toast(failure.message, 'bad'),
+      );
+    }
+  }
+
   const findings = findingsIn(draft, preview);
   const inText = findings.filter(({ field }) => !field);
 
@@ -88,45 +93,24 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
     <Activity mode={hidden ? 'hidden' : 'visible'}>
       <div className="studio-panes">
         <div className="writing">
-          <div className="stack">
-            <div className="inline wrap">
-              <Select
-                label="Template"
-                value={draft.template}
-                options={TEMPLATES}
-                onChange={(template) => change({ template })}
+          <DraftFields
+            draft={draft}
+            printedTitle={preview?.draft.title ? undefined : preview?.title}
+            change={change}
+            tools={
+              <InsertMenu
+                hasCover={draft.template === 'brief'}
+                onEdit={(make) => editor.current?.edit(make)}
+                onPictures={addPictures}
               />
-              <Segments
-                label="Paper"
-                value={draft.paper ?? 'letter'}
-                options={PAPERS}
-                onChange={(paper) => change({ paper })}
-              />
-              <span className="grow" />
-              <Switch
-                label="Strict"
-                showLabel
-                on={draft.mode === 'strict'}
-                onChange={(on) => change({ mode: on ? 'strict' : 'default' })}
-              />
-            </div>
-            {fieldOf('title', 'Title')}
-            <details>
-              <summary>Date, author and recipient</summary>
-              <div className="field-pair">
-                {Object.entries(DETAILS).map(
-                  ([name, label]) =>
-                    (name !== 'amends' || draft.template === 'addendum' || draft.amends) &&
-                    fieldOf(name as Field, label),
-                )}
-              </div>
-            </details>
-          </div>
+            }
+          />
           <Editor
             ref={editor}
             text={draft.markdown}
             findings={inText}
-            onChange={(markdown) => change({ markdown })}
+            onChange={write}
+            onPictures={addPictures}
             onCaret={setCaret}
           />
           {preview && (
@@ -135,6 +119,7 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
               strict={draft.mode === 'strict'}
               active={inText.find(({ start, end }) => start <= caret && caret <= end)}
               onShow={show}
+              fixOf={(finding) => fixOf(finding, draft[(finding.field as Field) ?? 'markdown'] ?? '')}
               onFix={fix}
             />
           )}
@@ -143,7 +128,7 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
           <div className="inline">
             <Segments label="Proof" value={proof} options={PROOFS} onChange={setProof} />
             {save.running ? <ProgressWithCancel {...save.running} /> : <span className="grow" />}
-            <Button look="primary" icon={Download} busy={save.isPending} onClick={savePdf}>
+            <Button look="primary" icon={Download} busy={save.isPending} onClick={() => save.mutate()}>
               Save PDF
             </Button>
           </div>
@@ -156,7 +141,11 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
           {proof === 'live' && (
             <Warnings messages={messagesOf(preview?.warnings).filter((message) => !savedWith.includes(message))} />
           )}
-          {proof === 'live' ? <LivePage preview={preview} /> : <PdfPages id={id} draft={draft} stamp={stamp} />}
+          {proof === 'live' ? (
+            <LivePage styles={preview?.styles} body={preview?.body} paper={preview?.draft.paper} />
+          ) : (
+            <PdfPages id={id} draft={draft} stamp={stamp} />
+          )}
         </div>
       </div>
     </Activity>

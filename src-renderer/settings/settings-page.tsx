@@ -119,7 +119,7 @@ function Defaults({ values, fixedByEnvironment }: Saved): ReactNode {
             'FRAME_BRAND_DIR',
             'Brand folder',
             'Built-in brand kit',
-            'Your BRAND.md, brand.css, logo and fonts.',
+            'Your logo, guide, stylesheet and fonts. With no such folder, open Brand preview and choose Your brand.',
           )}
         />
         <PathField

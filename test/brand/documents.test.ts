@@ -320,7 +320,7 @@ describe('the tools', () => {
     write(folder, 'a.png', png(4, 4));
     const draft = { ...MEMO, markdown: 'We are a bank. ![a](a.png)', mode: 'strict' };
     const other = (await (await connect()).host.group('brand')).studio;
-    expect(await other.latestPreview()).toBeUndefined();
+    expect(await other.previews.list()).toEqual([]);
 
     const { path, findings, notice } = await call('frame_pdf_preview_html', draft);
 
@@ -328,7 +328,7 @@ describe('the tools', () => {
     expect(html).toMatch(/@font-face[\s\S]*data:image\/png/);
     expect(html).not.toMatch(/(?:src="|url\("?)(?!data:|"data:)/);
     expect([findings[0].severity, notice]).toEqual(['error', expect.stringContaining('not legal advice')]);
-    expect(await other.latestPreview()).toMatchObject({ draft, cwd: folder, client: 'test-client' });
+    expect(await other.previews.list()).toMatchObject([{ draft, cwd: folder, client: 'test-client' }]);
   });
 });
 

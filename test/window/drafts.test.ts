@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { newSheet } from '../../src-main/panel/desk.ts';
 import { png, write } from '../brand/support.ts';
-import { describeWindow, eventually, expectAccessible, press, see, test } from './support.ts';
+import { describeWindow, eventually, expectAccessible, press, see, test, written } from './support.ts';
 
 describeWindow('drafts and proofs', () => {
   test('a draft open in two tabs loses no sentence', async ({ page, visit, app }) => {
@@ -15,9 +15,9 @@ describeWindow('drafts and proofs', () => {
     await second.waitFor();
 
     await first.fill('One.');
-    await eventually(() => second.inputValue()).toBe('One.');
+    await eventually(() => written(second)).toBe('One.');
     await second.fill('One. Two.');
-    await eventually(() => first.inputValue()).toBe('One. Two.');
+    await eventually(() => written(first)).toBe('One. Two.');
     expect(app.kept.desk.get().sheets).toHaveLength(1);
 
     // The second tab now types before it has heard of the first one's sentence.
@@ -100,9 +100,9 @@ describeWindow('drafts and proofs', () => {
     ).toBe(0);
 
     async function staysOn(text: string) {
-      await eventually(() => editor.inputValue()).toBe(text);
+      await eventually(() => written(editor)).toBe(text);
       await sleep(1_200);
-      expect(await editor.inputValue()).toBe(text);
+      expect(await written(editor)).toBe(text);
     }
     await press(page, 'New');
     await staysOn('');
@@ -110,7 +110,7 @@ describeWindow('drafts and proofs', () => {
     await staysOn('We utilize my own words.');
 
     await press(page, 'Open it');
-    await eventually(() => editor.inputValue()).toBe('From the client.');
+    await eventually(() => written(editor)).toBe('From the client.');
     await press(page, 'New');
     await page.getByLabel('Earlier drafts').selectOption({ label: title });
     await staysOn('From the client.');

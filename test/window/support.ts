@@ -107,6 +107,13 @@ export const flip = (scope: Scope, name: string) => scope.getByRole('switch', { 
 export const see = (scope: Scope, text: string | RegExp) => scope.getByText(text).first().waitFor();
 export const gone = (scope: Scope, text: string | RegExp) =>
   scope.getByText(text).first().waitFor({ state: 'detached' });
+/** The Markdown in the editor, as far as it is on screen. */
+export const written = (editor: Locator) =>
+  editor.evaluate((content) =>
+    content.querySelector('.cm-placeholder')
+      ? ''
+      : [...content.querySelectorAll('.cm-line')].map((line) => line.textContent).join('\n'),
+  );
 export const dialog = (page: Page) => page.getByRole('dialog').last();
 export const region = (scope: Scope, name: string) => scope.getByRole('region', { name, exact: true });
 

@@ -19,6 +19,7 @@ import {
   see,
   test,
   writeFile,
+  written,
 } from './support.ts';
 
 describeWindow('brand preview, personas and design', () => {
@@ -57,7 +58,8 @@ describeWindow('brand preview, personas and design', () => {
     await eventually(() => app.kept.desk.get().sheets[0].draft.title).toBe('Kept draft');
     await preview.close();
     preview = await openPreview();
-    expect(await editor().inputValue()).toContain('We use it.');
+    await preview.frameLocator('iframe').getByText('We use it.').waitFor();
+    await eventually(() => written(editor())).toContain('We use it.');
     expect(await preview.getByLabel('Template').inputValue()).toBe('memo');
 
     await choose(preview, 'PDF pages');
@@ -86,10 +88,11 @@ describeWindow('brand preview, personas and design', () => {
     await press(page, 'Open it');
     await page.frameLocator('iframe').getByText('Second').first().waitFor();
     await page.getByLabel('Earlier drafts').selectOption({ label: 'First' });
-    await eventually(() => page.getByLabel('Markdown').inputValue()).toBe('My own words.');
+    await eventually(() => written(page.getByLabel('Markdown'))).toBe('My own words.');
 
     const css = readFileSync(packagePath('assets', 'brand', 'brand.css'), 'utf8');
     writeFile(join(folder, 'kit', 'brand.css'), css.replace(/--accent: #\w+/, '--accent: #ff0000'));
+    writeFile(join(folder, 'kit', 'BRAND.md'), readFileSync(packagePath('assets', 'brand', 'BRAND.md'), 'utf8'));
     await app.host.savedSettings.update({ FRAME_BRAND_DIR: join(folder, 'kit') });
     await choose(page, 'Palette');
     const row = page.getByRole('row', { name: 'Drift' });

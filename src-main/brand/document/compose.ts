@@ -1,6 +1,7 @@
 import { readTextFile } from '../../base/files.ts';
 import { withoutComments } from '../comments.ts';
 import { cachedByFiles } from '../file-cache.ts';
+import { markOf } from '../kit/mark.ts';
 import { type Kit, MAX_KIT_FILE_BYTES } from '../kit.ts';
 import type { Finding } from '../lint/finding.ts';
 import { lintProse } from '../lint/lint.ts';
@@ -14,7 +15,6 @@ import { FIELDS, MARGIN, PAGE_SIZES, type Paper } from './choices.ts';
 import type { Draft, Warning } from './draft.ts';
 import { takeFront } from './front.ts';
 import { attribute, direction, escapeHtml, fillTemplate } from './html.ts';
-import { readPicture, withUprightLogo } from './images.ts';
 import { type Face, loadStyles } from './styles.ts';
 import { wordsIn } from './words.ts';
 
@@ -46,7 +46,6 @@ export type Composed = {
 const readTemplate = cachedByFiles(async (path: string) =>
   (await readTextFile(path, MAX_KIT_FILE_BYTES)).replace(/<!--.*?-->/gs, '').replace(/(?<=>|\}\})\s*\n\s*/g, ''),
 );
-const readLogo = cachedByFiles(readPicture);
 
 async function lintFields(draft: Draft, rules: Rules): Promise<Finding[]> {
   const findings: Finding[] = [];
@@ -68,12 +67,10 @@ export async function compose(
   const source = sourceOf(draft.markdown);
   const visible = await withoutComments(source);
   const templatePaths = [kit.file(`templates/${draft.template}.html`), kit.file('templates/footer.html')];
-  const logoPath = kit.file('logo.svg', 'logo.png', 'logo.jpg', 'logo.jpeg', 'logo.webp');
-  const [tree, rules, styles, logo, [template = '', footer = '']] = await Promise.all([
+  const [tree, rules, styles, [template = '', footer = '']] = await Promise.all([
     parseMarkdown(visible.text).then((parsed) => asPrinted(visible.text, parsed)),
     loadRules(kit, draft.mode ?? 'default'),
     loadStyles(kit),
-    readLogo(logoPath),
     Promise.all(templatePaths.map((path) => readTemplate(path))),
   ]);
 
@@ -101,11 +98,8 @@ export async function compose(
     words,
     ...settings,
   });
-  const logoUri = 'uri' in logo && !undrawable.has(logo.uri) ? logo.uri : undefined;
-  if (!logoUri) {
-    const problem = 'problem' in logo ? logo.problem : 'the file is damaged';
-    warnings.push({ code: 'image.not-drawn', message: `The logo ${logoPath} was not drawn: ${problem}.` });
-  }
+  const mark = await markOf(kit, rules.company?.name, undrawable);
+  warnings.push(...mark.warnings);
   const given = { ...draft, subtitle: fields.subtitle, cover: hasCover, body: true };
   for (const name of [...FIELDS, 'subtitle', 'cover', 'body'] as const) {
     if (given[name] && !new RegExp(`\\{\\{[\\s#]*${name}\\s*\\}\\}`).test(template)) {
@@ -125,10 +119,10 @@ export async function compose(
       title.length > MAX_FOOTER_TITLE ? `${title.slice(0, MAX_FOOTER_TITLE).join('')}…` : fields.title,
     ),
     title_direction: direction(fields.title),
-    logo: logoUri,
+    logo: mark.uri,
     body: body.html,
   };
-  const filled = (markup: string): string => fillTemplate(withUprightLogo(markup, logo), values);
+  const filled = (markup: string): string => fillTemplate(mark.place(markup), values);
   return {
     // A stated width spares the engine a pass to measure it.
     html: `<div class="document ${draft.template}" style="width:${width}px">${filled(template)}</div>`,
@@ -142,7 +136,7 @@ export async function compose(
     lang,
     findings,
     warnings: [...warnings, ...body.warnings],
-    files: [...templatePaths, ...styles.files, logoPath, ...rules.files, ...body.files],
+    files: [...templatePaths, ...styles.files, ...mark.files, ...rules.files, ...body.files],
     inputs: [...styles.referredTo, ...body.referredTo],
   };
 }

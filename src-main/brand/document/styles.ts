@@ -3,18 +3,20 @@ import { dirname, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import type { AtRule, Declaration } from 'postcss';
 import { cachedByFiles } from '../file-cache.ts';
+import { FONT_FILE, isApplied } from '../kit/discovery.ts';
+import type { Face, Given } from '../kit/materials.ts';
 import { bundledFile, type Kit } from '../kit.ts';
 import { readStylesheet, URL_CALL } from '../stylesheet.ts';
 import type { Warning } from './draft.ts';
 import { isRemote, loadPicture } from './images.ts';
 
-/** Without a family, the file's own name, weight and style are used. */
-export type Face = { path: string; family?: string; weight?: string; style?: string; range?: string };
+export type { Face };
 
 /** `referredTo` is every local file that the CSS names, whether or not it is there. */
 export type Styles = { css: string; faces: Face[]; files: string[]; warnings: Warning[]; referredTo: string[] };
 
-const FONT_FILE = /\.(?:ttf|otf|ttc|woff2?)$/i;
+/** `given` is what a team's kit gave each of the layout's variables. */
+type KitStyles = Styles & { given: Record<string, Given> };
 
 const urlsIn = (value: string): string[] =>
   [...value.matchAll(URL_CALL)].map((call) => call[1] ?? call[2] ?? call[3] ?? '');
@@ -74,13 +76,37 @@ async function readSheet(path: string): Promise<Styles> {
   return { ...sheet, css: root.toString().replaceAll('</', '<\\/') };
 }
 
-/** Our palette and blocks, the layout, then the team's brand.css, which can therefore override any of them. */
-async function combine(layout: string, ...own: string[]): Promise<Styles> {
-  const sheets = await Promise.all(
-    [bundledFile('brand.css'), bundledFile('templates/blocks.css'), layout, ...own].map(readSheet),
-  );
+/** A team's stylesheet, and then the CSS that carries its colours and fonts into our layout. */
+async function ownSheet(
+  ours: Styles[],
+  stylesheet: string,
+  guide: string,
+  logo: string,
+  fontFiles: string[],
+): Promise<KitStyles> {
+  const sheet = stylesheet ? await readSheet(stylesheet) : undefined;
+  const faces = [...ours, sheet].flatMap((each) => each?.faces ?? []);
+  const { lookOf } = await import('../kit/look.ts');
+  const look = await lookOf({ stylesheet, css: sheet?.css ?? '', guide, logo, fontFiles, faces });
+  return {
+    ...look,
+    faces: [...(sheet?.faces ?? []), ...look.faces],
+    files: [...new Set([...(sheet?.files ?? []), ...Object.values(look.given).map(({ file }) => file)])].filter(
+      (file) => file !== logo,
+    ),
+    warnings: [...(sheet && isApplied(stylesheet) ? sheet.warnings : []), ...look.warnings],
+    referredTo: sheet?.referredTo ?? [],
+  };
+}
+
+/** Our palette and blocks, the layout, then the team's own, which can therefore override any of them. A missing file's path is empty. */
+async function combine(layout: string, ...own: string[]): Promise<KitStyles> {
+  const ours = await Promise.all([bundledFile('brand.css'), bundledFile('templates/blocks.css'), layout].map(readSheet));
+  const [stylesheet = '', guide = '', logo = '', ...fontFiles] = own;
+  const theirs = own.some(Boolean) ? await ownSheet(ours, stylesheet, guide, logo, fontFiles) : undefined;
+  const sheets = theirs ? [...ours, theirs] : ours;
   const css = sheets.map((sheet) => sheet.css);
-  if (own.length > 0) css.push((await import('./legible.ts')).legibleTheme(css));
+  if (theirs) css.push((await import('./legible.ts')).legibleTheme(css));
   const keyOf = ({ family, weight = '400', style = 'normal', range }: Face): string =>
     `${family} ${weight} ${style} ${range}`;
   return {
@@ -90,14 +116,15 @@ async function combine(layout: string, ...own: string[]): Promise<Styles> {
     warnings: sheets.flatMap(({ warnings }) => warnings),
     // The first sheet is ours, and nobody edits its fonts.
     referredTo: sheets.slice(1).flatMap(({ referredTo }) => referredTo),
+    given: theirs?.given ?? {},
   };
 }
 
 const combined = cachedByFiles(combine, ({ referredTo }) => referredTo);
 
-export async function loadStyles(kit: Kit): Promise<Styles> {
-  const own = kit.own('brand.css');
-  const styles = await combined(kit.file('templates/layout.css'), ...(own ? [own] : []));
+export async function loadStyles(kit: Kit): Promise<KitStyles> {
+  const own = kit.folder ? [kit.ownStylesheet(), kit.ownGuide(), kit.logo(), ...kit.ownFonts()] : [];
+  const styles = await combined(kit.file('templates/layout.css'), ...own.map((path) => path ?? ''));
   const spare = kit
     .ownFilesIn('fonts')
     .filter((path) => FONT_FILE.test(path) && !styles.faces.some((face) => face.path === path));

@@ -15,8 +15,8 @@ export type Verdict = {
   source?: string;
 };
 
-/** A verdict on a span of the prose. */
-export type Hit = Span & { verdict: Verdict };
+/** A verdict on a span of the prose. `rewrite` makes a replacement from the span as it was written. */
+export type Hit = Span & { verdict: Verdict; rewrite?(written: string): string };
 
 /** Positions are 1-based, in UTF-16 units, and the end is exclusive. */
 export type Finding = Verdict & {

@@ -1,6 +1,7 @@
 import { AppError } from '../../base/errors.ts';
 import { notUtf8Error, readTextFile } from '../../base/files.ts';
 import { locator, type Span, sourceOf } from '../positions.ts';
+import { articleEnding, articleFor } from './articles.ts';
 import type { Finding, Hit } from './finding.ts';
 import type { Match } from './matcher.ts';
 import { type Prose, proseOfMarkdown, proseOfText } from './prose.ts';
@@ -21,16 +22,9 @@ function inCaseOf(match: string, replacement: string): string {
   return /^\p{Lu}/u.test(match) ? replacement.charAt(0).toUpperCase() + replacement.slice(1) : replacement;
 }
 
-/** Undefined where the spelling does not tell, as in "hour", "union" and "MSB". */
-function articleFor(words: string): 'a' | 'an' | undefined {
-  if (/^us(?:e|ing)/i.test(words)) return 'a';
-  if (/^(?:[hu\d]|eu|on[ec])/i.test(words) || /^[A-Z]{2}/.test(words)) return undefined;
-  return /^[aeioé]/i.test(words) ? 'an' : 'a';
-}
-
 /** A swap must not make "a account" of "a client". */
 function fitsAfter(before: string, replacement: string): boolean {
-  const article = /(?:^|[^\p{L}\d])(an?) $/iu.exec(before)?.[1];
+  const article = articleEnding(before);
   return !article || article.toLowerCase() === articleFor(replacement);
 }
 
@@ -86,6 +80,7 @@ export async function lintProse(source: string, prose: Prose, rules: Rules): Pro
       suggestion,
     };
     if (plain && replacement !== undefined) finding.replacement = replacement;
+    if (plain && hit.rewrite && end - start <= MAX_MATCH_SHOWN) finding.replacement = hit.rewrite(finding.match);
     if (authority) finding.source = authority;
     return finding;
   });

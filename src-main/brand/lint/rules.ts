@@ -15,6 +15,8 @@ export type Rules = {
   matcher: Matcher<Entry>;
   /** Undefined when titles are not checked. */
   titles?: { ordinaryWords: Set<string> };
+  /** The team's own name, and the file that gives it. */
+  company?: { name: string; file: string };
   files: string[];
 };
 
@@ -86,7 +88,13 @@ function compile(builtIn: RulesFile[], own: RulesFile[], mode: Mode): Rules {
 
   const ordinaryWords = new Set(files.flatMap((file) => file.ordinary_words.toLowerCase().split(/\s+/)));
   const checksTitles = builtIn.length > 0 && !disabled.has('title-shape');
-  return { matcher, titles: checksTitles ? { ordinaryWords } : undefined, files: files.map(({ path }) => path) };
+  const [company] = own.toReversed().flatMap(({ brand: [name], path }) => (name ? { name, file: path } : []));
+  return {
+    matcher,
+    company,
+    titles: checksTitles ? { ordinaryWords } : undefined,
+    files: files.map(({ path }) => path),
+  };
 }
 
 function loaderFor(mode: Mode): (...ownPaths: string[]) => Promise<Rules> {

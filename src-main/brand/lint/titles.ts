@@ -1,4 +1,4 @@
-import type { Hit } from './finding.ts';
+import type { Hit, Verdict } from './finding.ts';
 import { BARRIER } from './fold.ts';
 import type { Prose, Title } from './prose.ts';
 
@@ -37,12 +37,29 @@ function namesIn({ text, titles }: Prose): Set<string> {
   return names;
 }
 
+function isOrdinaryIn(ordinaryWords: Set<string>, word: string): boolean {
+  const lower = word.toLowerCase();
+  return ordinaryWords.has(lower) || ordinaryWords.has(lower.replace(/s$/, '')) || ORDINARY_ENDING.test(lower);
+}
+
+/** A word that may be a name keeps its capital. In a title that is all capitals, a short one may be an acronym. */
+function inSentenceCase(title: string, isCommon: (word: string) => boolean): string {
+  const numbered = [...title.matchAll(NUMBERED)];
+  const isShouted = title === title.toUpperCase();
+  return title.replace(WORD, (word, at: number) => {
+    const isFirst = /(?:^\W*|[:.?!–—(] ?| - |^\d\S* )$/.test(title.slice(0, at));
+    const isNumbered = numbered.some(({ index, 0: name }) => index <= at && at < index + name.length);
+    const capitalised =
+      isShouted && (word.length > 4 || isCommon(word)) ? word.charAt(0) + word.slice(1).toLowerCase() : word;
+    return !isFirst && !isNumbered && CAPITALISED.test(capitalised) && isCommon(capitalised)
+      ? word.toLowerCase()
+      : capitalised;
+  });
+}
+
 /** No list holds every name, so Title Case needs evidence: most of the capitalised words must be ordinary ones. */
 function breaksSentenceCase(title: string, ordinaryWords: Set<string>, names: () => Set<string>): boolean {
-  const isOrdinary = (word: string): boolean => {
-    const lower = word.toLowerCase();
-    return ordinaryWords.has(lower) || ordinaryWords.has(lower.replace(/s$/, '')) || ORDINARY_ENDING.test(lower);
-  };
+  const isOrdinary = (word: string): boolean => isOrdinaryIn(ordinaryWords, word);
   if (title === title.toUpperCase()) return (title.match(WORD) ?? []).filter(isOrdinary).length >= 2;
   // A colon, dash or number starts a new sentence.
   const later = title
@@ -56,16 +73,29 @@ function breaksSentenceCase(title: string, ordinaryWords: Set<string>, names: ()
   return isMost(ordinary) && isMost(ordinary.filter((word) => !names().has(word)));
 }
 
+const verdictOf = (message: string, suggestion: string): Verdict => ({
+  rule: 'title-shape',
+  severity: 'warning',
+  message,
+  suggestion,
+});
+
 export function titleHits(prose: Prose, ordinaryWords: Set<string>): Hit[] {
   const hits: Hit[] = [];
   let names: Set<string> | undefined;
+  let lowerCase: Set<string> | undefined;
+  function isCommon(word: string): boolean {
+    names ??= namesIn(prose);
+    lowerCase ??= new Set(prose.text.match(/(?<!\p{L})\p{Ll}+/gu));
+    return !names.has(word) && (isOrdinaryIn(ordinaryWords, word) || lowerCase.has(word.toLowerCase()));
+  }
   let previous: Title | undefined;
   let seenTop = false;
   for (const title of prose.titles) {
     const text = prose.text.slice(title.start, title.end).trimEnd();
     const [from, to] = [text.search(/[^\0 ]/), text.search(/[^\0 ][\0 ]*$/) + 1];
     const flag = (message: string, suggestion: string, start = from, end = to, replacement?: string): void => {
-      const verdict = { rule: 'title-shape', severity: 'warning', message, suggestion } as const;
+      const verdict = verdictOf(message, suggestion);
       // A title that is all code has no prose to point at.
       if (from === -1) return;
       const span = { start: title.start + start, end: title.start + end };
@@ -75,7 +105,9 @@ export function titleHits(prose: Prose, ordinaryWords: Set<string>): Hit[] {
     const { length } = [...text.replaceAll(BARRIER, '')];
     if (length > MAX_TITLE_LENGTH) flag(`This title has ${length} characters.`, `Cut it to ${MAX_TITLE_LENGTH}.`);
     if (breaksSentenceCase(text, ordinaryWords, () => (names ??= namesIn(prose)))) {
-      flag('Titles are in sentence case.', 'Capitalise only the first word, names and acronyms.');
+      const verdict = verdictOf('Titles are in sentence case.', 'Capitalise only the first word, names and acronyms.');
+      const rewrite = (written: string): string => inSentenceCase(written, isCommon);
+      hits.push({ start: title.start + from, end: title.start + to, verdict, rewrite });
     }
     const closing = /(?<![.!])(?:\.|!+)$/.exec(text);
     if (closing && !ABBREVIATION.test(text)) {

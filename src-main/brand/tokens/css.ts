@@ -134,6 +134,12 @@ export class CssTokens {
     };
   }
 
+  /** A value with its references filled in, or empty if one of them is not defined. */
+  fill(value: string): string {
+    const outcome = this.#resolve({ name: `value ${value}`, value }, BASE_THEME, []);
+    return typeof outcome === 'string' ? outcome : '';
+  }
+
   #declaredIn(theme: string): Declared[] {
     return [...(this.#themes.get(theme)?.values() ?? [])];
   }
@@ -143,7 +149,7 @@ export class CssTokens {
     return own && (own.rank[0] ?? 0) >= (base?.rank[0] ?? 0) ? own : base;
   }
 
-  #resolve({ name, value }: Declared, theme: string, through: string[]): string | Unresolved {
+  #resolve({ name, value }: Pick<Token, 'name' | 'value'>, theme: string, through: string[]): string | Unresolved {
     if (through.includes(name)) return new Unresolved(`its references form a cycle through ${name}`);
     if (through.length > MAX_REFERENCE_DEPTH) return new Unresolved('its references nest too deeply');
     const fill = (text: string): string => {

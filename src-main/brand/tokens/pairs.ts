@@ -5,7 +5,7 @@ import type { Token } from './token.ts';
 const OTHER_KIND = /^(?!.*colou?r).*\b(?:font|radius|spac(?:e|ing)|size|width|height|shadow|duration)\b/i;
 
 export const colourOf = (token?: Token): Colour | undefined => parseColour(token?.resolved ?? '');
-const keyOf = (name: string): string =>
+export const keyOf = (name: string): string =>
   slugOf(name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d)/g, ' ')).replace(/^colou?rs?-|-colou?r$/g, '');
 
 /** Words that say what a colour is for, with those that mean the same together. */

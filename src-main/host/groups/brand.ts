@@ -1,6 +1,7 @@
 import { reportError } from '../../base/log.ts';
 import { provide } from '../../base/tool.ts';
 import { brandChecks } from '../../brand/checks.ts';
+import { type SetupNeeds, setupTools } from '../../brand/kit/setup-tool.ts';
 import { Studio } from '../../brand/studio.ts';
 import { type BrandNeeds, brandTools } from '../../brand/tools.ts';
 import type { HostParts, ToolGroup } from '../group.ts';
@@ -14,13 +15,16 @@ export function createGroup(parts: HostParts): BrandGroup {
     instructions:
       'Run frame_brand_lint on copy before it is sent, in strict mode for customers or regulators; a clean result is not legal approval. ' +
       'Draft documents with frame_pdf_preview_html, then make the file with frame_pdf_generate.',
-    tools: provide<BrandNeeds>(brandTools, (call) => ({
-      studio,
-      report: (error) => reportError(error, parts.log),
-      ...(call.settings.BRAIN_URL && {
-        share: async (pdf, fileName) => (await parts.remote()).sharePdf(pdf, fileName, call),
-      }),
-    })),
+    tools: [
+      ...provide<BrandNeeds>(brandTools, (call) => ({
+        studio,
+        report: (error) => reportError(error, parts.log),
+        ...(call.settings.BRAIN_URL && {
+          share: async (pdf, fileName) => (await parts.remote()).sharePdf(pdf, fileName, call),
+        }),
+      })),
+      ...provide<SetupNeeds>(setupTools, () => ({ home: parts.home, savedSettings: parts.savedSettings })),
+    ],
     studio,
     checks: (caller) => brandChecks(studio, caller),
     close: () => studio.close(),

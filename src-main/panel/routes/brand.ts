@@ -1,32 +1,25 @@
 import { hash } from 'node:crypto';
 import { Hono } from 'hono';
 import * as z from 'zod';
+import { AppError } from '../../base/errors.ts';
 import { draftInput, type Warning } from '../../brand/document/draft.ts';
 import type { Studio } from '../../brand/studio.ts';
 import { displayName } from '../../clients/known-clients.ts';
 import type { Origin } from '../../host/host.ts';
-import { edit, newSheet, withEdit, withOpen } from '../desk.ts';
+import { edit, newSheet, titleOf, withEdit, withOpen } from '../desk.ts';
 import type { Panel } from '../panel.ts';
+import { stylesApart } from '../preview-parts.ts';
+import { keepUpload } from '../uploads.ts';
 import { json } from '../validate.ts';
 import { WINDOW_CLIENT, windowCaller } from '../window-caller.ts';
 
 const PAGES_AT_ONCE = 12;
-const HEAD_END = '</style></head>';
 
 type Saved = { path?: string; warnings?: Warning[]; more_warnings?: string };
 
 const onSheet = z.object({ id: z.string(), draft: draftInput });
 
 export const pngUrl = (bytes: Uint8Array): string => `data:image/png;base64,${Buffer.from(bytes).toString('base64')}`;
-
-/** The styles hold the fonts, which are a hundred times the size of the text and seldom change. */
-function stylesApart(html: string): { styles: string; body: string } {
-  const end = html.lastIndexOf(HEAD_END);
-  return {
-    styles: html.slice(html.indexOf('<style>') + '<style>'.length, end),
-    body: html.slice(end + HEAD_END.length),
-  };
-}
 
 export function brandRoutes({ host, shell, jobs, kept: { desk } }: Panel) {
   const studio = async (): Promise<Studio> => (await host.group('brand')).studio;
@@ -47,23 +40,26 @@ export function brandRoutes({ host, shell, jobs, kept: { desk } }: Panel) {
 
   return new Hono()
     .get('/desk', async (c) => {
-      const { sheets, seenPreviewAt } = desk.get();
-      const latest = await (await studio()).latestPreview();
-      const isNew = latest !== undefined && latest.at !== seenPreviewAt;
+      const { sheets, seenPreviewAt = '' } = desk.get();
+      const previews = (await (await studio()).previews.list())
+        .filter((preview) => !sheets.some(({ id }) => id === preview.id))
+        .map(({ id, at, client, draft }) => ({ id, at, client: displayName(client), title: titleOf(draft) }));
       return c.json({
         open: sheets[0],
-        others: sheets.slice(1).map(({ id, draft, fromOtherTab }) => ({ id, title: draft.title, fromOtherTab })),
-        waiting: isNew ? { at: latest.at, title: latest.draft.title, client: displayName(latest.client) } : undefined,
+        others: sheets.slice(1).map(({ id, draft, fromOtherTab }) => ({ id, title: titleOf(draft), fromOtherTab })),
+        previews,
+        waiting: previews.find(({ at }) => at > seenPreviewAt),
       });
     })
     .post('/open', json(z.object({ id: z.string() })), async (c) => {
       const { id } = c.req.valid('json');
-      const latest = id === 'latest' ? await (await studio()).latestPreview() : undefined;
+      const preview = (await (await studio()).previews.list()).find((saved) => saved.id === id);
       const current = desk.get();
-      const sheet = latest
-        ? newSheet(latest.draft, { client: displayName(latest.client), cwd: latest.cwd })
-        : (current.sheets.find((other) => other.id === id) ?? newSheet({ template: 'brief', title: '', markdown: '' }));
-      await desk.set(withOpen({ ...current, seenPreviewAt: latest?.at ?? current.seenPreviewAt }, sheet));
+      const fresh = preview
+        ? { ...newSheet(preview.draft, { client: displayName(preview.client), cwd: preview.cwd }), id }
+        : newSheet({ template: 'brief', title: '', markdown: '' });
+      const seenPreviewAt = preview && preview.at > (current.seenPreviewAt ?? '') ? preview.at : current.seenPreviewAt;
+      await desk.set(withOpen({ ...current, seenPreviewAt }, current.sheets.find((sheet) => sheet.id === id) ?? fresh));
       return c.json({});
     })
     .post('/keep', json(edit), async (c) => {
@@ -76,17 +72,11 @@ export function brandRoutes({ host, shell, jobs, kept: { desk } }: Panel) {
     )
     .post('/preview', json(onSheet.extend({ knownStyles: z.string() })), async (c) => {
       const { id, draft, knownStyles } = c.req.valid('json');
-      const { html, findings, warnings, inputs } = await (await studio()).preview(draft, host.caller(originOf(id)));
-      const { styles, body } = stylesApart(html);
-      const stylesHash = hash('sha1', styles);
-      return c.json({
-        body,
-        findings,
-        warnings,
-        inputs,
-        stylesHash,
-        styles: stylesHash === knownStyles ? undefined : styles,
-      });
+      const { html, title, findings, warnings, inputs } = await (await studio()).preview(
+        draft,
+        host.caller(originOf(id)),
+      );
+      return c.json({ ...stylesApart(html, knownStyles), title, findings, warnings, inputs });
     })
     .post('/pages', json(onSheet.extend({ first: z.int().min(1), tab: z.string() })), async (c) => {
       const { id, draft, first, tab } = c.req.valid('json');
@@ -109,14 +99,23 @@ export function brandRoutes({ host, shell, jobs, kept: { desk } }: Panel) {
     })
     .post('/pdf', json(onSheet), async (c) => {
       const { id, draft } = c.req.valid('json');
-      const name = `${draft.title.replace(/[^\p{L}\p{N}]+/gu, ' ').trim() || 'Document'}.pdf`;
+      const title = draft.title.trim() || (await (await studio()).preview(draft, host.caller(originOf(id)))).title;
+      if (!title)
+        throw new AppError(
+          'pdf.no-title',
+          'Give the document a title first.',
+          'Type one under Title, or start the text with “# ” and the title.',
+        );
+      const name = `${title.replace(/[^\p{L}\p{N}]+/gu, ' ').trim() || 'Document'}.pdf`;
       const output_path = await shell.pickPath?.('new-file', name);
       if (shell.pickPath && !output_path) return c.json<Saved>({});
       // The system's dialog has asked about the name as it was typed, but not about that name with .pdf added.
-      const input = { ...draft, output_path, overwrite: /\.pdf$/i.test(output_path ?? '') };
+      const input = { ...draft, title, output_path, overwrite: /\.pdf$/i.test(output_path ?? '') };
       return c.json(
         await jobs.run('save', ({ signal }) => host.callAs(originOf(id), { signal })('frame_pdf_generate', input)),
       );
     })
-    .get('/palette', async (c) => c.json(await (await studio()).tokens({}, windowCaller(host))));
+    .post('/files/:name', async (c) =>
+      c.json({ path: await keepUpload(host.home, c.req.param('name'), new Uint8Array(await c.req.arrayBuffer())) }),
+    );
 }
