@@ -101,7 +101,9 @@ async function ownSheet(
 
 /** Our palette and blocks, the layout, then the team's own, which can therefore override any of them. A missing file's path is empty. */
 async function combine(layout: string, ...own: string[]): Promise<KitStyles> {
-  const ours = await Promise.all([bundledFile('brand.css'), bundledFile('templates/blocks.css'), layout].map(readSheet));
+  const ours = await Promise.all(
+    [bundledFile('brand.css'), bundledFile('templates/blocks.css'), layout].map(readSheet),
+  );
   const [stylesheet = '', guide = '', logo = '', ...fontFiles] = own;
   const theirs = own.some(Boolean) ? await ownSheet(ours, stylesheet, guide, logo, fontFiles) : undefined;
   const sheets = theirs ? [...ours, theirs] : ours;
