@@ -35,9 +35,22 @@ async function editPersona(page: Page, folder: string): Promise<void> {
   await page.getByRole('button', { name: 'Restore' }).waitFor();
 }
 
+const SAMPLE_LOGO = `<svg xmlns="http://www.w3.org/2000/svg" width="78" height="26"><circle cx="13" cy="13" r="13" fill="#0b6e6e"/>
+<path d="M26 26 39 0l13 26z" fill="#e4572e"/><path d="M54 1h24v24H54z" fill="#0b6e6e"/></svg>`;
+
+async function fillInBrand(page: Page): Promise<void> {
+  await press('Your brand', 'radio')(page);
+  await page.getByLabel('Company name').fill('Harbour Freight Co-op');
+  await page.getByLabel('Words to avoid').fill('cheap, going forward');
+  const logo = { name: 'harbour.svg', mimeType: 'image/svg+xml', buffer: Buffer.from(SAMPLE_LOGO) };
+  await page.getByRole('group', { name: 'Logo' }).locator('input').setInputFiles(logo);
+  await page.getByTitle('Use #e4572e').waitFor();
+}
+
 const FOR_DOCS: Scene[] = [
   { name: 'memory', route: 'memory?search=when do shops get their payouts', prepare: searchAndOpen },
   { name: 'brand-preview', route: 'preview', prepare: (page) => page.getByText('From Claude Desktop').waitFor() },
+  { name: 'your-brand', route: 'preview', prepare: fillInBrand },
 ];
 
 const FOR_REVIEW: Scene[] = [

@@ -165,6 +165,7 @@ describeWith('poppler', pdftotext, "a picture's metadata", () => {
 
   test('leaves a logo too, which stays upright', async ({ folder }) => {
     write(folder, 'logo.jpg', photo(6));
+    write(folder, 'brand.css', ':root { --accent: #444 }');
     const { bytes } = await studio.pdf(
       memo('<!-- floor: 8,000 -->\n\nText.'),
       who(folder, { FRAME_BRAND_DIR: folder }),

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { newSheet } from '../../src-main/panel/desk.ts';
 import { png, write } from '../brand/support.ts';
-import { describeWindow, eventually, expectAccessible, press, see, test, written } from './support.ts';
+import { describeWindow, eventually, expectAccessible, press, rewrite, see, test, written } from './support.ts';
 
 describeWindow('drafts and proofs', () => {
   test('a draft open in two tabs loses no sentence', async ({ page, visit, app }) => {
@@ -14,17 +14,17 @@ describeWindow('drafts and proofs', () => {
     const [first, second] = [page.getByLabel('Markdown'), other.getByLabel('Markdown')];
     await second.waitFor();
 
-    await first.fill('One.');
+    await rewrite(first, 'One.');
     await eventually(() => written(second)).toBe('One.');
-    await second.fill('One. Two.');
+    await rewrite(second, 'One. Two.');
     await eventually(() => written(first)).toBe('One. Two.');
     expect(app.kept.desk.get().sheets).toHaveLength(1);
 
     // The second tab now types before it has heard of the first one's sentence.
     await other.route('**/brand/desk', () => {});
-    await first.fill('One. Two. Three.');
+    await rewrite(first, 'One. Two. Three.');
     await eventually(() => app.kept.desk.get().sheets[0].draft.markdown).toContain('Three.');
-    await second.fill('One. Two. Four.');
+    await rewrite(second, 'One. Two. Four.');
     await see(other, 'also being changed in another tab');
     await page.getByLabel('Earlier drafts').selectOption({ label: 'Your first document (other tab)' });
     await eventually(() => app.kept.desk.get().sheets.map(({ draft }) => draft.markdown)).toEqual([
@@ -35,7 +35,7 @@ describeWindow('drafts and proofs', () => {
 
   test('Live follows the brand folder, brand.css and a picture', async ({ page, visit, app, folder }) => {
     await visit('preview');
-    await page.getByLabel('Markdown').fill(`![Plan](${join(folder, 'plan.png')})`);
+    await rewrite(page.getByLabel('Markdown'), `![Plan](${join(folder, 'plan.png')})`);
     const sheet = page.frameLocator('iframe');
     const accent = () => sheet.locator('html').evaluate((root) => getComputedStyle(root).getPropertyValue('--accent'));
     await sheet.getByText('Image not drawn').waitFor();
@@ -59,12 +59,13 @@ describeWindow('drafts and proofs', () => {
     app.shell.pickPath = async () => join(folder, 'saved.pdf');
     await visit('preview');
     await page.getByLabel('Template').selectOption('one-pager');
-    await page.getByLabel('Markdown').fill(`![a](gone.png) \u{10fffd}\n\n${'Line.\n\n'.repeat(70)}`);
+    await rewrite(page.getByLabel('Markdown'), `![a](gone.png) \u{10fffd}\n\n${'Line.\n\n'.repeat(70)}`);
 
     await press(page, 'Save PDF');
 
     const warnings = page.getByRole('region', { name: /^Saved as .*saved\.pdf/ });
-    for (const text of ['gone.png was not drawn', 'U+10FFFD', 'This one-pager runs to']) await see(warnings, text);
+    for (const text of ['gone.png on line 1 was not drawn', 'U+10FFFD', 'This one-pager runs to'])
+      await see(warnings, text);
     await expectAccessible(page);
   });
 
@@ -91,7 +92,7 @@ describeWindow('drafts and proofs', () => {
     const editor = page.getByLabel('Markdown');
     const title = 'The quarterly report for the board of directors, with the annexes that the auditors asked for';
     await visit('preview');
-    await editor.fill('We utilize my own words.');
+    await rewrite(editor, 'We utilize my own words.');
     await claude.call('frame_pdf_preview_html', { template: 'brief', title, markdown: 'From the client.' });
     await see(page, 'made a preview');
     await see(page, '1 finding');

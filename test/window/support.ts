@@ -114,6 +114,11 @@ export const written = (editor: Locator) =>
       ? ''
       : [...content.querySelectorAll('.cm-line')].map((line) => line.textContent).join('\n'),
   );
+/** The editor draws only what is on screen, so `fill` would not select all of it. */
+export async function rewrite(editor: Locator, text: string) {
+  await editor.press('Control+a');
+  await editor.page().keyboard.insertText(text);
+}
 export const dialog = (page: Page) => page.getByRole('dialog').last();
 export const region = (scope: Scope, name: string) => scope.getByRole('region', { name, exact: true });
 

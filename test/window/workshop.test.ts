@@ -16,6 +16,7 @@ import {
   MARKUP,
   press,
   region,
+  rewrite,
   see,
   test,
   writeFile,
@@ -36,7 +37,7 @@ describeWindow('brand preview, personas and design', () => {
     }
     let preview = await openPreview();
     const editor = () => preview.getByLabel('Markdown');
-    await editor().fill(`😀 We utilize it.\n\n${MARKUP}\n\nA bank account.`);
+    await rewrite(editor(), `😀 We utilize it.\n\n\`${MARKUP}\`\n\nA bank account.`);
     const sheet = preview.frameLocator('iframe');
     await sheet.getByText(MARKUP).waitFor();
     expect(await sheet.locator('b, img[src=x]').count()).toBe(0);
@@ -83,7 +84,7 @@ describeWindow('brand preview, personas and design', () => {
     await made('First');
     await visit('preview');
     await see(page, 'From Claude Desktop');
-    await page.getByLabel('Markdown').fill('My own words.');
+    await rewrite(page.getByLabel('Markdown'), 'My own words.');
     await made('Second');
     await press(page, 'Open it');
     await page.frameLocator('iframe').getByText('Second').first().waitFor();

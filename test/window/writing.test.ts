@@ -4,7 +4,18 @@ import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { FAMILY, LOGO, ownFont } from '../brand/kit-support.ts';
 import { png, write } from '../brand/support.ts';
-import { choose, describeWindow, eventually, expectAccessible, press, region, see, test, written } from './support.ts';
+import {
+  choose,
+  describeWindow,
+  eventually,
+  expectAccessible,
+  press,
+  region,
+  rewrite,
+  see,
+  test,
+  written,
+} from './support.ts';
 
 async function paste(page: Page, text: string) {
   await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
@@ -50,7 +61,7 @@ describeWindow('writing, and setting up a brand', () => {
       );
       await editor.dispatchEvent('drop', { dataTransfer, clientX: 100, clientY: 600 });
     }
-    await editor.fill('Text.');
+    await rewrite(editor, 'Text.');
 
     await page.evaluate(
       (bytes) =>
@@ -75,7 +86,7 @@ describeWindow('writing, and setting up a brand', () => {
   test('Undo takes back a block and a fix, in the text and in the title', async ({ page, visit }) => {
     await visit('preview');
     const editor = page.getByLabel('Markdown');
-    await editor.fill('Simply pay.');
+    await rewrite(editor, 'Simply pay.');
     await press(page, 'Insert');
     await expectAccessible(page);
     await press(page, 'Page break');
