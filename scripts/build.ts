@@ -82,7 +82,13 @@ const parts: Record<string, () => Promise<unknown>> = {
   // CommonJS, because Node starts it sooner than a module.
   async main() {
     const commands = entries(/^cli\/bin\/(.*)\.ts$/);
-    await build(forNode('main', { ...commands, ...entries(/^(desktop)\/main\.ts$/) }, 'cjs'));
+    await build(
+      forNode(
+        'main',
+        { ...commands, ...entries(/^(desktop)\/main\.ts$/), ...entries(/^desktop\/(preload)\.ts$/) },
+        'cjs',
+      ),
+    );
     for (const name of Object.keys(commands)) chmodSync(packagePath('dist', 'main', `${name}.cjs`), 0o755);
     await writeCatalog();
   },

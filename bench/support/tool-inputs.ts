@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeNotes, questionAbout } from './notes.ts';
 
@@ -68,6 +69,12 @@ export const toolInputs: Record<string, MakeInput> = {
     const [path, content] = [`bench.d${used}`, markdown(5 * scale)];
     await call('brain_doc_write', { path, content });
     return { path, content: content.replace('## Part 2\n', `## Part 2\n\n${prose(2)}\n`) };
+  },
+  brain_import({ folder, scale }) {
+    const path = join(folder, `source-${used}`);
+    mkdirSync(path);
+    for (let n = 0; n < 5 * scale; n++) writeFileSync(join(path, `page ${used}.md`), markdown(3));
+    return { path, share: true };
   },
   brain_doc_read: async (stage) => ({ path: await doc(stage) }),
   brain_doc_search: async (stage) => ({ prefix: (await doc(stage)).split('.')[0], query: question() }),

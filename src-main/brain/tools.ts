@@ -4,6 +4,7 @@ import { graphTools } from './tools/graph.ts';
 import { memoryTools } from './tools/memory.ts';
 import { rulingTools } from './tools/rulings.ts';
 import { searchTools } from './tools/search.ts';
+import { sourceTools } from './tools/sources.ts';
 import { statusTools } from './tools/status.ts';
 import { todayTools } from './tools/today.ts';
 
@@ -17,6 +18,7 @@ export const brainTools = [
   ...docTools,
   ...statusTools,
   ...rulingTools,
+  ...sourceTools,
 ];
 
 export const brainInstructions = `The brain_* tools are this team's lasting memory.

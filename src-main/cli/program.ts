@@ -8,6 +8,7 @@ import { addClientCommands } from './commands/clients.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addPersonaCommands } from './commands/personas.ts';
 import { addServerCommands } from './commands/server.ts';
+import { addSourceCommands } from './commands/sources.ts';
 import { addTransferCommands } from './commands/transfer.ts';
 import { addUiCommand } from './commands/ui.ts';
 import { EXIT_COULD_NOT_RUN, type Runtime } from './runtime.ts';
@@ -19,6 +20,7 @@ const commandGroups = [
   addCallCommand,
   addDoctorCommand,
   addTransferCommands,
+  addSourceCommands,
   addBrandCommands,
   addPersonaCommands,
   addAuthCommands,

@@ -1,6 +1,7 @@
 import type { Environment } from '../base/environment.ts';
-import type { ToolResult } from '../base/tool.ts';
+import type { Caller, Progress, ToolResult } from '../base/tool.ts';
 import type { Host, Origin } from '../host/host.ts';
+import type { Library } from '../sources/sync/library.ts';
 
 /** What the entry point hands to each command. `variables` is for settings that only that command has. */
 export type Runtime = { environment: Environment; variables: Record<string, string | undefined> };
@@ -21,6 +22,29 @@ export async function withHost<Value>(
   } finally {
     await host.close();
   }
+}
+
+/** A command that is about to end leaves embedding to the app or the next client. */
+export function importingCaller(host: Host): Caller {
+  const caller = host.caller(host.origin('import'));
+  return { ...caller, settings: { ...caller.settings, FRAME_EMBEDDINGS: 'off' } };
+}
+
+export const withLibrary = <Value>(
+  runtime: Runtime,
+  use: (library: Library, caller: Caller, host: Host) => Promise<Value>,
+): Promise<Value> =>
+  withHost(runtime, async (host) => use(await (await host.group('brain')).library(), importingCaller(host), host));
+
+const PROGRESS_EVERY_MS = 1_000;
+
+export function progressOnStderr(verb: string): Progress {
+  let shownAt = Date.now();
+  return (done, total) => {
+    if (!total || Date.now() - shownAt < PROGRESS_EVERY_MS) return;
+    shownAt = Date.now();
+    console.error(`${verb}: ${Math.min(100, Math.floor((100 * done) / total))}%`);
+  };
 }
 
 export const textOf = ({ content }: ToolResult): string =>

@@ -71,7 +71,13 @@ export class Windows {
       icon: packagePath('assets', 'icons', 'icon.png'),
       autoHideMenuBar: true,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181d' : '#fbfbfc',
-      webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
+      webPreferences: {
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+        spellcheck: false,
+        preload: packagePath('dist', 'main', 'preload.cjs'),
+      },
     });
     this.#open.set(role, window);
     window.once('closed', () => this.#open.delete(role));

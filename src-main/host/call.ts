@@ -7,9 +7,11 @@ import type { brandTools } from '../brand/tools.ts';
 import type { designTools } from '../design/tools.ts';
 import type { personaTools } from '../personas/tools.ts';
 import type { signInTools } from '../remote/tools.ts';
+import type { importTools } from '../sources/tools.ts';
 
 type AnyTool = (
   | typeof brainTools
+  | typeof importTools
   | typeof signInTools
   | typeof brandTools
   | typeof setupTools

@@ -1,5 +1,6 @@
 import { duplexPair } from 'node:stream';
 import type { Environment } from '../base/environment.ts';
+import { keepSourcesFresh } from '../host/freshness.ts';
 import { Host } from '../host/host.ts';
 import { openSession, type Session } from '../host/session.ts';
 import { serveOnStream } from '../mcp/stream.ts';
@@ -16,11 +17,12 @@ export async function inProcess({ server, banner }: Session): Promise<Backend> {
 
 export function createOwnHost(environment: Environment): { connect(): Promise<Backend>; close(): Promise<void> } {
   const host = new Host(environment);
+  const stopSyncing = keepSourcesFresh(host);
   return {
     async connect() {
       const { server, banner } = openSession(host, { cwd: environment.cwd, settings: environment.settings });
       return inProcess({ server, banner: `${banner}; served by this process` });
     },
-    close: () => host.close(),
+    close: () => stopSyncing().then(() => host.close()),
   };
 }

@@ -6,6 +6,7 @@ import { brandRoutes } from './routes/brand.ts';
 import { clientRoutes } from './routes/clients.ts';
 import { designRoutes } from './routes/design.ts';
 import { diagnosticsRoutes } from './routes/diagnostics.ts';
+import { docRoutes } from './routes/docs.ts';
 import { jobRoutes } from './routes/jobs.ts';
 import { kitRoutes } from './routes/kit.ts';
 import { memoryRoutes } from './routes/memory.ts';
@@ -13,6 +14,7 @@ import { personaRoutes } from './routes/personas.ts';
 import { recalledRoutes } from './routes/recalled.ts';
 import { repairRoutes } from './routes/repair.ts';
 import { settingsRoutes } from './routes/settings.ts';
+import { sourceRoutes } from './routes/sources.ts';
 import { teamRoutes } from './routes/team.ts';
 import { teamPageRoutes } from './routes/team-page.ts';
 import { transferRoutes } from './routes/transfer.ts';
@@ -32,6 +34,8 @@ export const panelApi = (panel: Panel) =>
     .route('/diagnostics', diagnosticsRoutes(panel))
     .route('/repair', repairRoutes(panel))
     .route('/memory', memoryRoutes(panel))
+    .route('/docs', docRoutes(panel))
+    .route('/sources', sourceRoutes(panel))
     .route('/recalled', recalledRoutes(panel))
     .route('/transfer', transferRoutes(panel))
     .route('/brand', brandRoutes(panel))

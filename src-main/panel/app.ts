@@ -1,6 +1,7 @@
 import type { Environment } from '../base/environment.ts';
 import { reportError } from '../base/log.ts';
 import { createClients } from '../host/clients.ts';
+import { keepSourcesFresh } from '../host/freshness.ts';
 import { Host } from '../host/host.ts';
 import { AppSocket } from '../host/socket.ts';
 import { Brains } from './brains.ts';
@@ -21,6 +22,7 @@ export function createApp(environment: Environment, shell: Shell, variables: Rec
   const brains = new Brains(host, clients);
   const kept = windowState(host.home);
   const panel: Panel = { host, shell, clients, brains, jobs: new Jobs(), kept, status: () => readStatus(panel) };
+  let stopWatching: (() => Promise<void>) | undefined;
   return {
     ...panel,
     handle: createHandler(panel),
@@ -28,10 +30,12 @@ export function createApp(environment: Environment, shell: Shell, variables: Rec
       shell.applyTheme?.(kept.preferences.get().theme);
       await socket.open();
       await host.savedSettings.backUp().catch((error: unknown) => reportError(error, host.log));
+      stopWatching ??= keepSourcesFresh(host);
       host.log('app.started');
     },
     async close() {
       await panel.jobs.close();
+      await stopWatching?.();
       await socket.close();
       await Promise.all(Object.values(kept).map((value) => value.settled()));
       await host.close();

@@ -1,7 +1,7 @@
 import { AppError, expectedError } from '../base/errors.ts';
 import type { Progress } from '../base/tool.ts';
 
-export const JOB_NAMES = ['join', 'copy', 'forget', 'import', 'export', 'save'] as const;
+export const JOB_NAMES = ['join', 'copy', 'forget', 'import', 'export', 'sync', 'save'] as const;
 export type JobName = (typeof JOB_NAMES)[number];
 
 /**
@@ -10,7 +10,10 @@ export type JobName = (typeof JOB_NAMES)[number];
  */
 export type Work = { signal: AbortSignal; progress: Progress };
 
-export type JobProgress = { share?: number; soFar?: string };
+export type JobProgress = { share?: number; soFar?: string; secondsLeft?: number };
+
+/** An estimate from less than this would jump about. */
+const ESTIMATE_AFTER_MS = 2_000;
 
 type Running = { controller: AbortController; state: JobProgress; ended: Promise<unknown> };
 
@@ -36,8 +39,11 @@ export class Jobs {
     this.#lastFailures.delete(name);
     const controller = new AbortController();
     const state: JobProgress = {};
+    const began = performance.now();
     const progress: Progress = (done, total, soFar) => {
-      Object.assign(state, { share: total ? done / total : undefined, soFar });
+      const [share, spent] = [total ? done / total : undefined, performance.now() - began];
+      const secondsLeft = share && spent > ESTIMATE_AFTER_MS ? (spent / share - spent) / 1_000 : undefined;
+      Object.assign(state, { share, soFar, secondsLeft });
       // Work that is complete is not called stopped.
       if (done !== total) controller.signal.throwIfAborted();
     };

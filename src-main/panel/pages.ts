@@ -2,6 +2,7 @@
 export const PAGES = {
   home: 'Home',
   memory: 'Memory',
+  sources: 'Sources',
   preview: 'Brand preview',
   design: 'Design',
   personas: 'Personas',

@@ -12,6 +12,7 @@ import { Toasts } from '../kit/toasts.tsx';
 import { MemoryPage } from '../memory/memory-page.tsx';
 import { PersonasPage } from '../personas/personas-page.tsx';
 import { SettingsPage } from '../settings/settings-page.tsx';
+import { SourcesPage } from '../sources/sources-page.tsx';
 import { TeamPage } from '../team/team-page.tsx';
 import { Jump } from './jump.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -22,6 +23,7 @@ const PreviewWindow = lazy(async () => ({ default: (await import('../preview/pre
 const VIEWS: Record<Exclude<Page, 'preview'>, ComponentType> = {
   home: HomePage,
   memory: MemoryPage,
+  sources: SourcesPage,
   design: DesignPage,
   personas: PersonasPage,
   team: TeamPage,

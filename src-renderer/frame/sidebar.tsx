@@ -4,6 +4,7 @@ import {
   Brain,
   Building2,
   FileText,
+  FolderInput,
   House,
   type LucideIcon,
   Plug,
@@ -22,6 +23,7 @@ import { type Tone, ToneIcon } from '../kit/states.tsx';
 export const PAGE_ICONS: Record<Page, LucideIcon> = {
   home: House,
   memory: Brain,
+  sources: FolderInput,
   preview: FileText,
   design: Shapes,
   personas: Users,

@@ -11,6 +11,7 @@ import { useUnsaved } from '../kit/unsaved.ts';
 import { SharedNotice } from '../memory/dialogs.tsx';
 import { OwnServerNotices } from '../settings/own-server.tsx';
 import { JoinDialog, LeaveDialog } from '../settings/team.tsx';
+import { AddSource, useSources, useSyncJob } from '../sources/add-source.tsx';
 import { BrainRow } from './brain-row.tsx';
 
 /** The tools for signing in succeed even when they have to report that the server is down. */
@@ -82,6 +83,8 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
   const chosen = useWindowInfo().data?.brainChosen === true;
   const lastUse = useCalls().data?.find(({ tool }) => USES_MEMORY.test(tool));
   const isTroubled = useIsTroubled('Settings', brain?.access ? 'Shared brain' : 'Brain');
+  const hasSources = useSources().data?.some(({ docs }) => docs > 0) === true;
+  const syncJob = useSyncJob();
   const prefer = usePreferenceChange();
   const remember = useAction(() => api.memory.add.$post({ json: { brain: '', content, tags: [], domain: '' } }), {
     failsInPlace: true,
@@ -121,7 +124,10 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
             </div>
           )}
         </Step>
-        <Step number={3} title="Try it" done={proof !== undefined}>
+        <Step number={3} title="Bring in what you know" done={hasSources}>
+          <AddSource compact job={syncJob} />
+        </Step>
+        <Step number={4} title="Try it" done={proof !== undefined}>
           {proof ? (
             <Notice tone="good" title="It works">
               {proof.inWindow

@@ -4,6 +4,7 @@ import type { JobName, JobProgress } from '../../src-main/panel/jobs.ts';
 import { type Action, type ActionOptions, api, bodyOf, type Sent, useAction } from './api.ts';
 import { ApiError } from './api-error.ts';
 import { Button } from './controls.tsx';
+import { plural } from './format.ts';
 import { toast } from './toasts.tsx';
 
 const WATCH_MS = 250;
@@ -59,11 +60,15 @@ export function useJob<Body, Input = void>(
   return { ...action, error, running: isRunning ? { ...watch.data?.running, stopping, cancel } : undefined };
 }
 
-export function Progress({ share, soFar, stopping }: Running): ReactNode {
+const timeLeft = (seconds: number): string =>
+  `About ${seconds < 55 ? plural(Math.max(1, Math.ceil(seconds / 5)) * 5, 'second') : plural(Math.round(seconds / 60), 'minute')} left`;
+
+export function Progress({ share, soFar, secondsLeft, stopping }: Running): ReactNode {
   return (
     <div className="inline grow">
       <progress aria-label="Progress" value={share || undefined} />
       <small className="grow">{stopping ? 'Stopping…' : soFar}</small>
+      {secondsLeft !== undefined && !stopping && <small>{timeLeft(secondsLeft)}</small>}
     </div>
   );
 }

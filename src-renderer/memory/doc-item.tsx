@@ -5,13 +5,21 @@ import { Badge } from '../kit/states.tsx';
 import { Excerpt } from './memory-item.tsx';
 import { docHref, type InBrain } from './place.ts';
 
-type Doc = { domain: string; path: string; title?: string; updated_at: string };
+type Doc = {
+  domain: string;
+  path: string;
+  title?: string;
+  updated_at: string;
+  date?: string;
+  origin?: string;
+  page?: number;
+};
 
 /** A doc in a list of memories, with the passage that a search found. */
 type Props = InBrain & { doc: Doc & { heading?: string; passage?: string; why?: { terms: string[] } } };
 
 export function DocItem({ brain, doc }: Props): ReactNode {
-  const { domain, path, title = path, heading, passage, why, updated_at } = doc;
+  const { domain, path, title = path, heading, passage, why, updated_at, date = updated_at, origin, page } = doc;
   return (
     <li className="memory">
       <a href={docHref(brain, doc)}>
@@ -23,7 +31,7 @@ export function DocItem({ brain, doc }: Props): ReactNode {
           <Badge>
             <FileText /> Doc
           </Badge>
-          {[day(updated_at), domain !== 'default' && domain].filter(Boolean).join(' · ')}
+          {[day(date), origin, page && `page ${page}`, domain !== 'default' && domain].filter(Boolean).join(' · ')}
         </div>
       </a>
     </li>

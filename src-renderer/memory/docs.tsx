@@ -1,17 +1,18 @@
-import { FileText, Folder } from 'lucide-react';
+import { FilePlus, FileText, Folder } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { api, type Reply, useRead } from '../kit/api.ts';
-import { SearchBox, Select, Switch } from '../kit/controls.tsx';
-import { moment } from '../kit/format.ts';
+import { api, type Reply } from '../kit/api.ts';
+import { Button, SearchBox } from '../kit/controls.tsx';
 import { useSettled } from '../kit/hooks.ts';
-import { Diff, Scroller } from '../kit/layout.tsx';
+import { Scroller } from '../kit/layout.tsx';
 import { ShowMore, usePages } from '../kit/more.tsx';
-import { go, useParameter, useRoute } from '../kit/route.ts';
+import { go, hrefOf, useParameter, useRoute } from '../kit/route.ts';
 import { IN_BRAIN } from '../kit/shared-reads.ts';
-import { Empty, Loaded } from '../kit/states.tsx';
+import { Badge, Empty, Loaded } from '../kit/states.tsx';
+import { WriteDialog } from './doc-dialogs.tsx';
+import { Reader } from './doc-reader.tsx';
 import type { InBrain } from './place.ts';
 
-type Doc = Reply<typeof api.memory.docs.$post>['docs'][number];
+type Doc = Reply<typeof api.docs.list.$post>['docs'][number];
 type Branch = { doc?: Doc; children: Map<string, Branch> };
 
 type Place = Pick<Doc, 'domain' | 'path'>;
@@ -40,6 +41,7 @@ function Tree({ branch, open, onOpen }: { branch: Branch; open: Place; onOpen(do
       {doc ? (
         <button type="button" className="choice" aria-current={keyOf(doc) === keyOf(open)} onClick={() => onOpen(doc)}>
           <FileText className="muted" /> <span className="one-line">{doc.title ?? name}</span>
+          {doc.retired && <Badge>Retired</Badge>}
         </button>
       ) : (
         <div className="branch muted">
@@ -55,57 +57,25 @@ function Tree({ branch, open, onOpen }: { branch: Branch; open: Place; onOpen(do
   ));
 }
 
-function Reader({ brain, doc: { domain, path } }: InBrain & { doc: Place }): ReactNode {
-  const [revision, setRevision] = useState<number>();
-  const [changes, setChanges] = useState(false);
-  const json = { brain, domain, path, revision, changes };
-  return (
-    <Scroller label="Doc" className="card-form">
-      <Loaded read={useRead([IN_BRAIN, 'doc', json], () => api.memory.doc.$post({ json }), { keepLast: true })}>
-        {(doc) => {
-          const dates = new Map(doc.revisions.map((each) => [each.revision, `, ${moment(each.created_at)}`]));
-          const numbers = Array.from({ length: doc.latest_revision }, (_, index) => doc.latest_revision - index);
-          return (
-            <div className="stack">
-              <div>
-                <h2>{doc.title ?? doc.path}</h2>
-                <small>{doc.path}</small>
-              </div>
-              <div className="inline wrap">
-                <Select
-                  label="Revision"
-                  value={String(doc.revision)}
-                  options={numbers.map((number) => [String(number), `Revision ${number}${dates.get(number) ?? ''}`])}
-                  onChange={(number) => setRevision(Number(number))}
-                />
-                {doc.revision > 1 && <Switch label="Show changes" showLabel on={changes} onChange={setChanges} />}
-              </div>
-              {doc.patch && <Diff label="Changes from the revision before" text={doc.patch} />}
-              <p className="verbatim" dir="auto">
-                {doc.content}
-              </p>
-            </div>
-          );
-        }}
-      </Loaded>
-    </Scroller>
-  );
-}
-
 export function Docs({ brain }: InBrain): ReactNode {
   const { domain, path } = useRoute().params;
   const [text, setText] = useParameter('search');
+  const [writing, setWriting] = useState(false);
   const choose = (doc: Place): void =>
     go('memory', { tab: 'docs', brain, search: text, domain: doc.domain, path: doc.path });
   const search = useSettled(text.trim(), 200);
   const read = usePages([IN_BRAIN, 'docs', brain, search], (cursor) =>
-    api.memory.docs.$post({ json: { brain, search, cursor } }),
+    api.docs.list.$post({ json: { brain, search, cursor } }),
   );
   return (
     <>
       <div className="inline">
         <SearchBox label="Search docs" value={text} onChange={setText} />
+        <Button icon={FilePlus} onClick={() => setWriting(true)}>
+          New doc
+        </Button>
       </div>
+      {writing && <WriteDialog brain={brain} onClose={() => setWriting(false)} />}
       <Loaded read={read}>
         {({ pages }) => {
           const docs = pages.flatMap((page) => page.docs);
@@ -116,8 +86,8 @@ export function Docs({ brain }: InBrain): ReactNode {
             return (
               <div className="card grow">
                 <Empty icon={FileText} title={search ? 'No doc matches' : 'No docs yet'}>
-                  Docs are longer texts that stay up to date, such as plans. Ask Claude to write one, or import a folder
-                  of Markdown.
+                  Docs are longer texts that stay up to date, such as plans. Write one, ask Claude to, or{' '}
+                  <a href={hrefOf('sources')}>bring in your files</a>.
                 </Empty>
               </div>
             );

@@ -1,16 +1,23 @@
 import { type ReactNode, useState } from 'react';
 import { api, type Reply } from '../kit/api.ts';
 import { codeOf } from '../kit/api-error.ts';
-import { Button, Form, TextField } from '../kit/controls.tsx';
+import { Button, Form, SelectField, TextField } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { count, holdings } from '../kit/format.ts';
 import { ProgressWithCancel, type Running, useJob } from '../kit/job.tsx';
 import { Code, Section } from '../kit/layout.tsx';
 import { PathField } from '../kit/path-field.tsx';
+import { hrefOf } from '../kit/route.ts';
 import { useStatus } from '../kit/shared-reads.ts';
 import { Failure, Notice } from '../kit/states.tsx';
 import { OtherDomainHint } from './domain-hint.tsx';
 import { localDay } from './period.ts';
+
+const DATE_ORDERS = [
+  ['', 'As the other rows show'],
+  ['dmy', '4/2/2025 is 4 February'],
+  ['mdy', '4/2/2025 is April 2'],
+] as const;
 
 function Submit({ label, running }: { label: string; running?: Running }): ReactNode {
   return (
@@ -49,15 +56,23 @@ function Import(): ReactNode {
   const [path, setPath] = useState('');
   const [domain, setDomain] = useState('');
   const [textColumn, setTextColumn] = useState('');
-  const run = useJob('import', () => api.transfer.import.$post({ json: { path, domain, textColumn } }));
+  const [order, setOrder] = useState<(typeof DATE_ORDERS)[number][0]>('');
+  const run = useJob('import', () =>
+    api.transfer.import.$post({ json: { path, domain, textColumn, dateOrder: order || undefined } }),
+  );
   return (
     <Section title="Import">
       <Form className="card-form stack" onSubmit={run.mutate}>
         <PathField
-          label="File or folder to import"
-          hint="A folder of Markdown, a CSV or JSON Lines file, or an earlier export. Importing twice adds nothing."
-          placeholder="~/Documents/Notes"
-          kinds={['file', 'folder']}
+          label="File to import"
+          hint={
+            <>
+              A CSV or JSON Lines file of notes, or an earlier export. Importing twice adds nothing. For folders and
+              documents, use <a href={hrefOf('sources')}>Sources</a>.
+            </>
+          }
+          placeholder="~/Documents/notes.csv"
+          kinds={['file']}
           required
           value={path}
           onChange={setPath}
@@ -72,6 +87,7 @@ function Import(): ReactNode {
               value={textColumn}
               onChange={setTextColumn}
             />
+            <SelectField label="Order of dates" value={order} options={DATE_ORDERS} onChange={setOrder} />
           </div>
         </details>
         <OtherDomainHint domain={domain} />

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { exportBrain } from '../../src-main/brain/transfer/export.ts';
@@ -105,19 +105,31 @@ test("server-memory's file becomes memories and facts", async ({ host, call }) =
   expect((await importText(host, 'memory.json', text)).existing).toBe(3);
 });
 
-test('a folder of Markdown becomes docs, and a second import undoes no edit', async ({ host, call, folder }) => {
-  const path = join(folder, 'wiki');
-  mkdirSync(join(path, 'Eng Team', '.hidden'), { recursive: true });
-  writeFileSync(join(path, 'Eng Team', 'On-call (v2.1).MD'), '\ufeff# Rota\r\n\r\nKim is first.\r\n');
-  writeFileSync(join(path, 'Eng Team', 'on call v2 1.md'), 'A twin');
-  writeFileSync(join(path, 'Eng Team', '.hidden', 'no.md'), 'Hidden');
-  const run = async () => importPath(await localBrain(host), { path, domain: 'default', client: 'import' });
-  expect(await run()).toMatchObject({ added: { docs: 1 }, problems: [{ file: 'Eng Team/on call v2 1.md' }] });
-  const doc = { path: 'eng_team.on_call_v2_1' };
-  expect(await call('brain_doc_read', doc)).toMatchObject({ title: 'Rota', content: '# Rota\n\nKim is first.\n' });
-  await call('brain_doc_write', { ...doc, content: 'Lu is first.' });
-  await run();
-  expect((await call('brain_doc_read', doc)).content).toBe('Lu is first.');
+test("a column's other rows settle the order of its dates, or the user does", async ({ host, call, folder }) => {
+  const dates = async (domain) =>
+    (await call('brain_list', { domain })).memories.map((one) => one.occurred_at.slice(0, 10)).sort();
+  const run = async (domain, cells, dateOrder?) => {
+    const path = join(folder, 'dates.csv');
+    writeFileSync(path, `content,occurred_at\n${cells.map((cell, at) => `Note ${at},${cell}`).join('\n')}`);
+    return importPath(await localBrain(host), { path, domain, client: 'import', dateOrder });
+  };
+  await run('us', ['4/2/2025 9:30', '3/14/2025']);
+  await run('uk', ['4/2/2025', '14.3.2025']);
+  await run('told', ['4/2/2025'], 'dmy');
+  expect([await dates('us'), await dates('uk'), await dates('told')]).toEqual([
+    ['2025-03-14', '2025-04-02'],
+    ['2025-02-04', '2025-03-14'],
+    ['2025-02-04'],
+  ]);
+  expect((await run('open', ['4/2/2025'])).problems).toMatchObject([
+    { line: 2, message: expect.stringContaining('--date-order') },
+  ]);
+  expect((await run('mixed', ['4/2/2025', '3/14/2025', '14/3/2025'])).problems[0].message).toContain('both orders');
+});
+
+test('JSON Lines may end in CR, LF or both', async ({ host }) => {
+  const text = '{"content":"one"}\r{"content":"two"}\r\n{"content":"three"}\nbroken\r';
+  expect(await importText(host, 'rows.jsonl', text)).toMatchObject({ added: { memories: 3 }, problems: [{ line: 4 }] });
 });
 
 test('an export carries everything to another brain', async ({ host, call, connect, folder }) => {
@@ -152,17 +164,6 @@ test('an import never writes over a different doc, nor an export over another fi
   await expect(exportBrain(brain, path)).rejects.toMatchObject({ code: 'file.exists' });
 });
 
-test('importing again after a move makes no twin', async ({ call, host, folder }) => {
-  await importText(host, 'Rota.md', 'Ines is on call');
-  const brain = await localBrain(host);
-  const { path } = await exportBrain(brain, join(folder, 'all.jsonl'));
-  await call('brain_doc_move', { from: 'rota', to: 'eng.rota' });
-  const nothingNew = { added: { docs: 0 }, existing: 1, failed: 0 };
-  expect(await importPath(brain, { path, domain: 'default', client: 'import' })).toMatchObject(nothingNew);
-  expect(await importText(host, 'Rota.md', 'Ines is on call')).toMatchObject(nothingNew);
-  expect((await call('brain_doc_list')).docs).toMatchObject([{ path: 'eng.rota' }]);
-});
-
 test("a database's word for an empty cell is an empty cell", async ({ call, host }) => {
   await importText(host, 'dump.csv', 'content,author,occurred_at\nNULL,NULL,\\N\n');
   const [memory] = await listed(call);
@@ -191,11 +192,6 @@ test.for([
   ]);
 });
 
-test('front matter gives the title whatever ends its lines', async ({ call, host }) => {
-  await importText(host, 'a.md', '--- \rtitle: Rota \r--- \rKim is first.');
-  expect((await call('brain_doc_read', { path: 'a' })).title).toBe('Rota');
-});
-
 test('an edited export cannot put a fact in the domain *', async ({ host }) => {
   const fact = {
     record: 'fact',
@@ -209,6 +205,16 @@ test('an edited export cannot put a fact in the domain *', async ({ host }) => {
   };
   const { problems } = await importRows(host, [{ format: 'frame-brain', version: 1 }, fact]);
   expect(problems).toMatchObject([{ message: expect.stringContaining('only for searches') }]);
+});
+
+test('importing an export again after a move makes no twin', async ({ call, host, folder }) => {
+  await call('brain_doc_write', { path: 'Rota', content: 'Ines is on call' });
+  const brain = await localBrain(host);
+  const { path } = await exportBrain(brain, join(folder, 'all.jsonl'));
+  await call('brain_doc_move', { from: 'rota', to: 'eng.rota' });
+  const nothingNew = { added: { docs: 0 }, existing: 1, failed: 0 };
+  expect(await importPath(brain, { path, domain: 'default', client: 'import' })).toMatchObject(nothingNew);
+  expect((await call('brain_doc_list')).docs).toMatchObject([{ path: 'eng.rota' }]);
 });
 
 test('a Word file is refused as a format, not as a table', async ({ host }) => {

@@ -18,7 +18,9 @@ async function fill({ call }: Connection) {
   }
   await call('brain_doc_link', { from: 'ops.vault', to: `plans.${SECRET}`, type: 'cites' });
   await call('brain_remember', { content: 'Elsewhere', domain: SECRET });
-  const chore = (await call('brain_remember', { content: `Change the ${SECRET} lock on the north door`, due: '2020-01-01' })).id;
+  const chore = (
+    await call('brain_remember', { content: `Change the ${SECRET} lock on the north door`, due: '2020-01-01' })
+  ).id;
   const again = (await call('brain_remember', { content: `Change the ${SECRET} lock on the north door soon` })).id;
   const ruled = { task: 'Open the vault', reasoning: SECRET, ruling: 'conditions', conditions: [{ text: SECRET }] };
   const ruling = (await call('brain_ruling_record', ruled)).id;
@@ -45,6 +47,17 @@ const attempts = ({ first, second, fact, chore, again, ruling }: Awaited<ReturnT
     ['brain_review_list', 'read', { domain: '*' }],
     ['brain_ruling_find', 'read', { task: 'Open the vault' }],
     ['brain_ruling_list', 'read', {}],
+    ['brain_source_state', 'read', { source: 's', again: [] }],
+    ['brain_source_files', 'read', { source: 's' }],
+    ['brain_source_outline', 'read', { source: 's' }],
+    [
+      'brain_source_put',
+      'write',
+      { source: 's', name: 'n', revive: true, overwrite: true, gone: [], docs: [], read: [] },
+    ],
+    ['brain_source_link', 'write', { source: 's', docs: [{ id: 1, targets: [2] }] }],
+    ['brain_source_finish', 'write', { source: 's', stamp: '' }],
+    ['brain_source_remove', 'write', { source: 's', keep_docs: false }],
     ['brain_ruling_record', 'write', { task: 'Shut it', reasoning: 'No.', ruling: 'veto', conditions: [] }],
     ['brain_ruling_mark', 'write', { id: ruling, condition: 0, met: true }, 'not found'],
     ['brain_tick', 'write', { id: chore, done: true }, 'not found'],

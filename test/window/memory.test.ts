@@ -217,7 +217,7 @@ describeWindow('the Memory page', () => {
 
     await choose(page, 'Import and export');
     await page
-      .getByLabel('File or folder to import')
+      .getByLabel('File to import')
       .fill(writeFile(join(folder, 'rows.jsonl'), '{"content":"Imported."}\n{broken\n'));
     await press(page, 'Import');
     await see(page, 'Added 1 memory');

@@ -8,8 +8,10 @@ export type Contradiction = { between: [number, number]; certain: boolean };
 
 const day = (time: string): string => time.slice(0, 10);
 
-function origin({ kind, path, heading, author, date, valid_from, valid_to, current, superseded }: Source): string {
-  if (kind === 'doc') return [path, heading, `updated ${day(date)}`].filter(Boolean).join(', ');
+function origin(source: Source): string {
+  const { kind, path, page, heading, author, date, valid_from, valid_to, current, superseded } = source;
+  if (kind === 'doc')
+    return [source.origin ?? path, page && `page ${page}`, heading, `updated ${day(date)}`].filter(Boolean).join(', ');
   if (kind === 'memory') return [superseded && 'since corrected', author, day(date)].filter(Boolean).join(', ');
   const start = valid_from ? `from ${day(valid_from)}` : `recorded ${day(date)}`;
   const span = valid_to ? `${start}, until ${day(valid_to)}` : start;

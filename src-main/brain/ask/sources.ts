@@ -14,6 +14,9 @@ export type Source = {
   kind: Kind;
   id?: string;
   path?: string;
+  /** The file that a doc came from, and the page of a PDF. */
+  origin?: string;
+  page?: number;
   heading?: string;
   /** The line that names the columns, when the quote begins inside a table. */
   table_header?: string;
@@ -56,11 +59,11 @@ async function noteAndCorrection(store: Store, { item, superseded, text }: Candi
   return [...latest.map((row) => fromMemory(row)), ...notes.map((row) => fromMemory(row, text))];
 }
 
-async function docPassage(store: Store, { item, text, heading, table_header }: Candidate): Promise<Source[]> {
+async function docPassage(store: Store, { item, text, heading, table_header, page }: Candidate): Promise<Source[]> {
   const docs = await store.select('docs').selectAll().where('seq', '=', item).execute();
-  return docs.map(({ path, updated_at }) => ({
+  return docs.map(({ path, origin, date, updated_at }) => ({
     kind: 'doc',
-    ...withoutNulls({ path, heading, table_header, quote: text, date: updated_at }),
+    ...withoutNulls({ path, origin, page, heading, table_header, quote: text, date: date ?? updated_at }),
   }));
 }
 

@@ -37,8 +37,11 @@ function sectionsOf(blocks: Block[]): Section[] {
 const fitsOnePassage = ({ start, end, plain }: Block): boolean =>
   end - start <= SOURCE_LENGTH && plain.length <= 1.4 * PASSAGE_LENGTH;
 
-/** Neighbouring blocks joined into runs of about equal length. */
-function joined(blocks: Block[]): Block[] {
+/** A page runs from this offset in the text to the next one's. */
+export type PageStart = { page: number; start: number };
+
+/** Neighbouring blocks of one page, joined into runs of about equal length. */
+function joined(blocks: Block[], pageAt: (offset: number) => number | undefined): Block[] {
   const total = blocks.reduce((sum, { plain }) => sum + plain.length, 0);
   const evenLength = total / Math.ceil(total / PASSAGE_LENGTH);
   const runs: Block[] = [];
@@ -46,6 +49,7 @@ function joined(blocks: Block[]): Block[] {
     const run = runs.at(-1);
     const fits =
       run &&
+      pageAt(run.start) === pageAt(block.start) &&
       block.end - run.start <= SOURCE_LENGTH &&
       (run.plain.length + block.plain.length / 2 <= evenLength || run.plain.endsWith(':'));
     if (fits) Object.assign(run, { end: block.end, plain: `${run.plain}\n${block.plain}` });
@@ -55,7 +59,8 @@ function joined(blocks: Block[]): Block[] {
 }
 
 /** Exact pieces of a doc, in order, each within one section. Never none, so that its title finds an empty doc. */
-export async function passagesOf(source: string, title: string): Promise<Passage[]> {
+export async function passagesOf(source: string, title: string, pages: PageStart[] = []): Promise<Passage[]> {
+  const pageAt = (offset: number): number | undefined => pages.findLast(({ start }) => start <= offset)?.page;
   const passages: Passage[] = [];
   for (const { headings, blocks } of sectionsOf(await blocksOf(source))) {
     const above = [title, ...headings.filter((heading) => nameKey(heading) !== nameKey(title))];
@@ -63,11 +68,12 @@ export async function passagesOf(source: string, title: string): Promise<Passage
     for (const block of blocks) {
       pieces.push(...(fitsOnePassage(block) ? [block] : await cutBlock(block, source, PASSAGE_LENGTH)));
     }
-    for (const { start, end, plain, header } of joined(pieces)) {
+    for (const { start, end, plain, header } of joined(pieces, pageAt)) {
       passages.push({
         text: source.slice(start, end),
         heading: (headings.length > 0 ? headings : [title]).join(' > '),
         table_header: header && clipped(header, HEADER_LENGTH),
+        page: pageAt(start),
         plain: `${above.join(' > ')}\n${plain}`,
       });
     }

@@ -1,7 +1,7 @@
 import { serveJobs } from '../../base/worker.ts';
 import { passagesOf } from './passages.ts';
 
-const jobs = { cut: ({ source, title }: { source: string; title: string }) => passagesOf(source, title) };
+const jobs = { cut: (input: Parameters<typeof passagesOf>) => passagesOf(...input) };
 
 export type PassageJobs = typeof jobs;
 serveJobs(jobs);

@@ -33,6 +33,24 @@ export function parsePath(written: string): DocPath {
   return { text, key: pathKey(text) };
 }
 
+const nameInPath = (name: string): string =>
+  name
+    .normalize()
+    .replace(/[^\p{L}\p{N}\p{M} _-]+/gu, ' ')
+    .replace(/ +/g, ' ')
+    .trim() || '_';
+
+/** The path for a file's folders and name, whatever they hold. One that is too deep or long keeps its end. */
+export function pathOfNames(names: string[]): DocPath {
+  const text = names.map(nameInPath).join('.');
+  try {
+    return parsePath(text);
+  } catch {
+    const rest = names.length > 1 ? names.slice(1) : [text.slice(0, text.length / 2).toWellFormed()];
+    return pathOfNames(rest);
+  }
+}
+
 /** The doc at a path and all below it. "/" is the character after ".", so this is one range of the index. */
 export const inSubtree = ({ key }: DocPath): RawBuilder<boolean> =>
   sql`(docs.path_key >= ${key} and docs.path_key < ${`${key}/`} and (docs.path_key = ${key} or docs.path_key > ${`${key}.`}))`;

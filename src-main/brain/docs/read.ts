@@ -4,13 +4,14 @@ import { withoutNulls } from '../fields.ts';
 import { TEXT_PAGE_BUDGET } from '../memories/list.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
+import { type DocFields, fieldsOf } from './file-fields.ts';
 import { findDoc, revisionsOf, spelledAsStored } from './find.ts';
 import { type DocPath, inSubtree } from './path.ts';
 
 const PAGE_SIZE = 200;
 const LISTED_REVISIONS = 30;
 
-export type DocText = {
+export type DocText = DocFields & {
   path: string;
   title?: string;
   content: string;
@@ -23,7 +24,7 @@ export type DocText = {
 };
 
 export type DocPage = {
-  docs: { path: string; domain: string; title?: string; revision: number; updated_at: string }[];
+  docs: ({ path: string; domain: string; title?: string; revision: number; updated_at: string } & DocFields)[];
   next_cursor?: string;
 };
 
@@ -53,6 +54,7 @@ export async function readDoc(
   const end = offset + content.length;
   return {
     ...withoutNulls({ path: doc.path, title: text.title, content, revision: wanted, latest_revision: doc.revision }),
+    ...fieldsOf(doc),
     revisions: revisions.map(withoutNulls),
     ...(doc.revision > revisions.length && { revisions_omitted: doc.revision - revisions.length }),
     ...(end < text.content.length && { next_cursor: String(end) }),
@@ -67,12 +69,14 @@ export async function listDocs(
 ): Promise<DocPage> {
   const all = store.select('docs').$if(domain !== ALL_DOMAINS, (query) => query.where('domain', '=', domain));
   const rows = await (prefix ? all.where(inSubtree(await spelledAsStored(store, domain, prefix))) : all)
-    .select(['path', 'domain', 'title', 'revision', 'updated_at'])
+    .select(['path', 'domain', 'title', 'revision', 'updated_at', 'origin', 'date', 'retired_at'])
     .orderBy('domain')
     .orderBy('path_key')
     .limit(PAGE_SIZE + 1)
     .offset(offset)
     .execute();
-  const docs = withinBudget(rows.slice(0, PAGE_SIZE).map(withoutNulls));
+  const docs = withinBudget(
+    rows.slice(0, PAGE_SIZE).map(({ retired_at, ...doc }) => ({ ...withoutNulls(doc), ...fieldsOf({ retired_at }) })),
+  );
   return { docs, ...(rows.length > docs.length && { next_cursor: String(offset + docs.length) }) };
 }

@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { replaceChunks } from '../store/chunks.ts';
 import type { BrainDatabase } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
-import { currentText } from './find.ts';
-import { indexableDoc } from './write.ts';
+import { reindex } from './write.ts';
 
 const DOCS_PER_STEP = 4;
 
@@ -15,7 +13,7 @@ const waiting = (store: Store) =>
 
 async function recutSome(store: Store): Promise<void> {
   for (const doc of await waiting(store).selectAll('docs').execute()) {
-    await replaceChunks(store, doc.domain, 'doc', await indexableDoc(doc, await currentText(store, doc)));
+    await reindex(store, doc, doc);
     await store.delete('docs_to_recut').where('doc_seq', '=', doc.seq).execute();
   }
 }

@@ -1,16 +1,23 @@
 import { counted } from '../../base/counted.ts';
 import { AppError } from '../../base/errors.ts';
-import { eraseChunks, replaceChunks } from '../store/chunks.ts';
+import { eraseChunks } from '../store/chunks.ts';
 import type { Erasure } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
 import { refuseCredentials } from '../text/credentials.ts';
-import { currentText, type DocRow, docAt, docNotFound, docsIn } from './find.ts';
+import { type DocRow, docAt, docNotFound, docsIn } from './find.ts';
 import { type DocPath, inSubtree, parsePath } from './path.ts';
-import { clearMove, indexableDoc } from './write.ts';
+import { changeDoc, clearMove } from './write.ts';
 
 async function subtree(store: Store, domain: string, path: DocPath): Promise<DocRow[]> {
   const docs = await docsIn(store, domain).selectAll().where(inSubtree(path)).orderBy('path_key').execute();
   return docs.length > 0 ? docs : docNotFound(store, domain, path);
+}
+
+/** Moves one doc to a free path. Call it in a transaction. */
+export async function moveDoc(store: Store, doc: DocRow, target: DocPath): Promise<DocRow> {
+  await store.insert('doc_moves', [{ domain: doc.domain, path_key: doc.path_key, doc_seq: doc.seq }]).execute();
+  await clearMove(store, doc.domain, target.key);
+  return changeDoc(store, doc, { path: target.text, path_key: target.key });
 }
 
 /** Moves a doc and all below it, or nothing. Links and revisions follow, since they name docs by number. */
@@ -39,21 +46,26 @@ export function moveDocs(
             'Choose another path, or move or delete that doc first.',
           );
         }
-        const place = { path: target.text, path_key: target.key };
-        await store.update('docs').set(place).where('seq', '=', doc.seq).execute();
-        await store.insert('doc_moves', [{ domain, path_key: doc.path_key, doc_seq: doc.seq }]).execute();
-        await clearMove(store, domain, target.key);
-        await replaceChunks(
-          store,
-          domain,
-          'doc',
-          await indexableDoc({ ...doc, ...place }, await currentText(store, doc)),
-        );
+        await moveDoc(store, doc, target);
       }
       return { from: from.text, to: to.text, moved: docs.length };
     },
     { long: true },
   );
+}
+
+/** Call it in `Store.erase`. It returns how many there were. */
+export async function eraseDocs(store: Store, seqs: number[]): Promise<number> {
+  const deleted: Pick<DocRow, 'seq' | 'domain' | 'retired_at'>[] = [];
+  // One by one: asked for several, SQLite would read the company's whole index of paths.
+  const docs = store.delete('docs').returning(['seq', 'domain', 'retired_at']);
+  for (const seq of seqs) deleted.push(...(await docs.where('seq', '=', seq).execute()));
+  await eraseChunks(
+    store,
+    'doc',
+    deleted.filter(({ retired_at }) => !retired_at),
+  );
+  return deleted.length;
 }
 
 /** Erases docs with their revisions and links. */
@@ -64,14 +76,7 @@ export async function deleteDocs(
   recursive: boolean,
 ): Promise<{ deleted: number; erasure: Erasure }> {
   const plan = async (store: Store) => ({ docs: await deletable(store, domain, path, recursive) });
-  const { value, erasure } = await store.erase(plan, async (store, { docs: seqs }) => {
-    const deleted: { seq: number; domain: string }[] = [];
-    // One by one: asked for several, SQLite would read the company's whole index of paths.
-    const docs = store.delete('docs').returning(['seq', 'domain']);
-    for (const seq of seqs) deleted.push(...(await docs.where('seq', '=', seq).execute()));
-    await eraseChunks(store, 'doc', deleted);
-    return deleted.length;
-  });
+  const { value, erasure } = await store.erase(plan, (store, { docs }) => eraseDocs(store, docs));
   return { deleted: value, erasure };
 }
 

@@ -1,40 +1,114 @@
 import { AppError } from '../../base/errors.ts';
+import { letOthersRun } from '../../base/pace.ts';
 import { IdleWorker } from '../../base/worker.ts';
 import type { Provenance } from '../fields.ts';
-import { addChunks, type Indexable, type Passage, replaceChunks } from '../store/chunks.ts';
+import { addChunks, eraseChunks, type Indexable, type Passage, replaceChunks } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import { refuseCredentials } from '../text/credentials.ts';
 import { nameKey } from '../text/fold.ts';
+import { type FileColumns, fieldsOf, listIn } from './file-fields.ts';
 import { currentText, type DocRow, docAt, refuseIfMoved } from './find.ts';
-import { passagesOf } from './passages.ts';
+import { type PageStart, passagesOf } from './passages.ts';
 import type { PassageJobs } from './passages.worker.ts';
 import type { DocPath } from './path.ts';
 
-type DocDraft = Provenance & { path: DocPath; content: string; title?: string; expected_revision?: number };
+export type DocDraft = Provenance & {
+  path: DocPath;
+  content: string;
+  title?: string;
+  expected_revision?: number;
+  /** Given when the text is a file's. */
+  file?: Partial<FileColumns>;
+};
 type DocWritten = { path: string; revision: number; changed: boolean };
 
 /** The Markdown parser cannot pause, so a longer doc is cut on another thread. */
 const MAX_LENGTH_CUT_HERE = 30_000;
 const cutter = new IdleWorker<PassageJobs>('passages', 5_000);
 
-const cut = (source: string, title: string): Promise<Passage[]> =>
-  source.length > MAX_LENGTH_CUT_HERE ? cutter.run('cut', { source, title }) : passagesOf(source, title);
+const cut = (...input: Parameters<typeof passagesOf>): Promise<Passage[]> =>
+  input[0].length > MAX_LENGTH_CUT_HERE ? cutter.run('cut', input) : passagesOf(...input);
 
-/** A doc is found by its path and title as well as its text. */
-export async function indexableDoc({ seq, path, title }: DocRow, content: string): Promise<Indexable> {
+/** A doc is found by its path, title, tags and aliases as well as its text. */
+export async function indexableDoc(doc: DocRow, content: string): Promise<Indexable> {
+  const { seq, path, title } = doc;
+  const { tags = [], aliases = [] } = fieldsOf(doc);
   const names = path.split('.');
   const name = names.pop() ?? '';
-  const text = await cut(content, title ?? name);
   return {
     item: seq,
-    text,
+    text: await cut(content, title ?? name, listIn<PageStart>(doc.pages)),
     labels: title && nameKey(title) !== nameKey(name) ? name : '',
-    firstLabels: names.join(' '),
+    firstLabels: [...names, ...tags, ...aliases].join(' '),
   };
+}
+
+/** Brings the search index from one state of a doc to the next. A retired doc is not in it. */
+export async function reindex(store: Store, before: DocRow | undefined, doc: DocRow, content?: string): Promise<void> {
+  const wasIndexed = before && !before.retired_at;
+  if (doc.retired_at) return wasIndexed ? eraseChunks(store, 'doc', [doc]) : undefined;
+  const indexable = await indexableDoc(doc, content ?? (await currentText(store, doc)));
+  await (wasIndexed
+    ? replaceChunks(store, doc.domain, 'doc', indexable)
+    : addChunks(store, doc.domain, 'doc', [indexable]));
+}
+
+export async function changeDoc(store: Store, doc: DocRow, change: Partial<DocRow>): Promise<DocRow> {
+  await store.update('docs').set(change).where('seq', '=', doc.seq).execute();
+  await reindex(store, doc, { ...doc, ...change });
+  return { ...doc, ...change };
 }
 
 export const clearMove = (store: Store, domain: string, key: string): Promise<unknown> =>
   store.delete('doc_moves').where('domain', '=', domain).where('path_key', '=', key).execute();
+
+/** Text that was written here has its own day for a date, and none of the file's pages. */
+const headOf = ({ title, created_at, file }: DocDraft, revision: number) => ({
+  title: title ?? null,
+  revision,
+  updated_at: created_at,
+  date: null,
+  pages: null,
+  retired_at: null,
+  ...file,
+});
+
+const revisionOf = ({ seq, revision, title }: DocRow, { content, created_at, created_by, client, file }: DocDraft) => ({
+  doc_seq: seq,
+  revision,
+  title,
+  content,
+  created_at,
+  created_by,
+  client,
+  from_file: file ? 1 : 0,
+});
+
+/** Adds docs at paths that are free and never had one, and returns them in order. Call it in a transaction. */
+export async function addDocs(store: Store, domain: string, drafts: DocDraft[]): Promise<DocRow[]> {
+  if (drafts.length === 0) return [];
+  const rows = drafts.map((draft) => ({
+    domain,
+    path: draft.path.text,
+    path_key: draft.path.key,
+    ...headOf(draft, 1),
+  }));
+  const byKey = new Map((await store.insert('docs', rows).returningAll().execute()).map((doc) => [doc.path_key, doc]));
+  const added = drafts.map((draft) => [byKey.get(draft.path.key) as DocRow, draft] as const);
+  await store
+    .insert(
+      'doc_revisions',
+      added.map((pair) => revisionOf(...pair)),
+    )
+    .execute();
+  const indexables: Indexable[] = [];
+  for (const [doc, { content }] of added) {
+    await letOthersRun();
+    indexables.push(await indexableDoc(doc, content));
+  }
+  await addChunks(store, domain, 'doc', indexables);
+  return added.map(([doc]) => doc);
+}
 
 /** Adds a revision, whatever is there. Call it in a transaction. */
 export async function addRevision(
@@ -43,18 +117,15 @@ export async function addRevision(
   existing: DocRow | undefined,
   draft: DocDraft,
 ): Promise<DocRow> {
-  const { path, content, title = null, created_at, created_by, client } = draft;
-  const head = { title, revision: (existing?.revision ?? 0) + 1, updated_at: created_at };
-  if (!existing) await clearMove(store, domain, path.key);
-  const doc = await store
-    .insert('docs', [{ domain, path: path.text, path_key: path.key, ...head }])
-    .onConflict((conflict) => conflict.columns(['company', 'domain', 'path_key']).doUpdateSet(head))
-    .returningAll()
-    .executeTakeFirstOrThrow();
-  const revision = { doc_seq: doc.seq, revision: doc.revision, title, content, created_at, created_by, client };
-  await store.insert('doc_revisions', [revision]).execute();
-  if (existing) await replaceChunks(store, domain, 'doc', await indexableDoc(doc, content));
-  else await addChunks(store, domain, 'doc', [await indexableDoc(doc, content)]);
+  if (!existing) {
+    await clearMove(store, domain, draft.path.key);
+    return (await addDocs(store, domain, [draft]))[0] as DocRow;
+  }
+  const head = headOf(draft, existing.revision + 1);
+  const doc = { ...existing, ...head };
+  await store.update('docs').set(head).where('seq', '=', doc.seq).execute();
+  await store.insert('doc_revisions', [revisionOf(doc, draft)]).execute();
+  await reindex(store, existing, doc, draft.content);
   return doc;
 }
 
@@ -73,7 +144,9 @@ export async function writeDoc(store: Store, domain: string, draft: DocDraft): P
     );
   }
   const title = draft.title ?? existing?.title ?? undefined;
-  if (existing && (title ?? null) === existing.title && content === (await currentText(store, existing))) {
+  // Writing to a retired doc brings it back, so that is a change even with the same text.
+  const mayBeSame = existing && !existing.retired_at && (title ?? null) === existing.title;
+  if (mayBeSame && content === (await currentText(store, existing))) {
     return { path: existing.path, revision: existing.revision, changed: false };
   }
   const doc = await addRevision(store, domain, existing, { ...draft, title });

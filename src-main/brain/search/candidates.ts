@@ -18,6 +18,7 @@ export type Candidate = {
   text: string;
   heading: string | null;
   table_header: string | null;
+  page: number | null;
   memory_id: string | null;
   author_key: string | null;
   date: string | null;
@@ -42,7 +43,7 @@ async function read(store: Store, { spaces, only }: Scope, ids: RawBuilder<numbe
     .leftJoin('memories', (join) =>
       join.onRef('memories.seq', '=', 'chunks.item').on('chunks.space', 'in', memorySpaces),
     )
-    .select(['chunks.id', 'space', 'item', 'thread', 'position', 'terms', 'text', 'heading', 'table_header'])
+    .select(['chunks.id', 'space', 'item', 'thread', 'position', 'terms', 'text', 'heading', 'table_header', 'page'])
     .select(['memories.id as memory_id', 'author_key', 'tier', 'superseded'])
     .select(memoryDate.as('date'))
     .where(wanted);

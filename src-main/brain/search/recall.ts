@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { withinBudget } from '../../base/budget.ts';
 import type { Brain } from '../brain.ts';
+import { type DocFields, fieldsOf } from '../docs/file-fields.ts';
 import { spelledAsStored } from '../docs/find.ts';
 import { type DocPath, inSubtree } from '../docs/path.ts';
 import { withoutNulls } from '../fields.ts';
@@ -23,8 +24,10 @@ export type DocHit = {
   updated_at: string;
   heading?: string;
   table_header?: string;
+  page?: number;
   passage: string;
-} & Scored;
+} & DocFields &
+  Scored;
 export type Results<Result> = { results: Result[]; omitted?: number; next_cursor?: string; note?: string };
 
 /** `cursor` is the number of results that earlier replies gave. */
@@ -94,10 +97,11 @@ async function docHits(store: Store, hits: Hit[]): Promise<DocHit[]> {
     const row = rows.find(({ seq }) => seq === hit.candidate.item);
     if (!row) return [];
     const { path, domain, title, revision, updated_at } = row;
-    const { heading, table_header, text: passage } = hit.candidate;
+    const { heading, table_header, page, text: passage } = hit.candidate;
     return [
       {
-        ...withoutNulls({ path, domain, title, revision, updated_at, heading, table_header, passage }),
+        ...withoutNulls({ path, domain, title, revision, updated_at, heading, table_header, page, passage }),
+        ...fieldsOf(row),
         ...scored(hit),
       },
     ];

@@ -17,7 +17,7 @@ const MAX_FRESH_CHUNKS = 20;
 export type Space = { id: number; domain: string; kind: Kind; items: number; chunks: number; terms: number };
 
 /** `text` is an exact piece of the item. `plain` is what is indexed in its place, where the two differ. */
-export type Passage = { text: string; plain?: string; heading?: string; table_header?: string };
+export type Passage = { text: string; plain?: string; heading?: string; table_header?: string; page?: number };
 
 export type Indexable = {
   item: number;
@@ -134,8 +134,8 @@ export async function replaceChunks(store: Store, domain: string, kind: Kind, it
     .where('item', '=', item.item)
     .orderBy('position')
     .execute();
-  const keyOf = ({ thread, terms, text, plain, heading, table_header }: Piece): string =>
-    [thread, terms, text, plain, heading, table_header].join('\0');
+  const keyOf = ({ thread, terms, text, plain, heading, table_header, page }: Piece): string =>
+    [thread, terms, text, plain, heading, table_header, page].join('\0');
   const reusable = new Map(old.map((chunk) => [keyOf(chunk), chunk]));
   const outdated = new Set(old);
   const pieces = await piecesOf(item);

@@ -171,4 +171,26 @@ export const postgresMigrations = [
      account plain not null, ids text not null, memories bigint not null, facts bigint not null, docs bigint not null
    );
    create index erasures_in_order on erasures (company, seq);`,
+
+  `alter table docs add origin text, add date plain, add tags text, add aliases text, add pages text, add mentions text,
+     add retired_at plain;
+   alter table chunks add page bigint;
+   alter table doc_revisions add from_file bigint not null default 0;
+   update doc_revisions set from_file = 1 where client in ('import', 'Frame Companion');
+
+   create table source_files (
+     company plain not null, domain plain not null, source plain not null, file plain not null, stamp plain not null, notes text,
+     primary key (source, company, file)
+   );
+   create index source_files_noted on source_files (source, company, file) where notes is not null;
+
+   create table source_docs (
+     id bigint generated always as identity primary key, company plain not null, domain plain not null, source plain not null,
+     file plain not null, key plain not null, doc_seq bigint references docs on delete set null, stamp plain not null,
+     hash plain not null, placed plain, targets text not null default '[]', state plain not null,
+     unique (source, company, file, key)
+   );
+   create index source_docs_by_doc on source_docs (doc_seq);
+   create index source_docs_deleted on source_docs (source, company, doc_seq) where doc_seq is null;
+   create index source_docs_by_state on source_docs (source, company, state, hash);`,
 ];

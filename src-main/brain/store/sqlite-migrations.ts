@@ -165,4 +165,31 @@ export const sqliteMigrations = [
      account text not null, ids text not null, memories integer not null, facts integer not null, docs integer not null
    ) strict;
    create index erasures_in_order on erasures (company, seq);`,
+
+  `alter table docs add column origin text;
+   alter table docs add column date text;
+   alter table docs add column tags text;
+   alter table docs add column aliases text;
+   alter table docs add column pages text;
+   alter table docs add column mentions text;
+   alter table docs add column retired_at text;
+   alter table chunks add column page integer;
+   alter table doc_revisions add column from_file integer not null default 0;
+   update doc_revisions set from_file = 1 where client in ('import', 'Frame Companion');
+
+   create table source_files (
+     company text not null, domain text not null, source text not null, file text not null, stamp text not null, notes text,
+     primary key (source, company, file)
+   ) strict;
+   create index source_files_noted on source_files (source, company, file) where notes is not null;
+
+   create table source_docs (
+     id integer primary key autoincrement, company text not null, domain text not null, source text not null, file text not null, key text not null,
+     doc_seq integer references docs on delete set null, stamp text not null, hash text not null, placed text,
+     targets text not null default '[]', state text not null,
+     unique (source, company, file, key)
+   ) strict;
+   create index source_docs_by_doc on source_docs (doc_seq);
+   create index source_docs_deleted on source_docs (source, company, doc_seq) where doc_seq is null;
+   create index source_docs_by_state on source_docs (source, company, state, hash);`,
 ];

@@ -26,10 +26,12 @@ export type BrainTables = {
     terms: string;
     text: string;
     lane: number;
-    /** The last three are for a doc's passage. `plain` is its title, headings and words without markup. */
+    /** The next three are for a doc's passage. `plain` is its title, headings and words without markup. */
     plain: string | null;
     heading: string | null;
     table_header: string | null;
+    /** Where a passage of a PDF begins. */
+    page: number | null;
   }>;
   /** The last chunk of a lane that a model has read. One that it could not read has no vector. */
   index_progress: Row<{ model: string; lane: number; chunk: number }>;
@@ -105,8 +107,40 @@ export type BrainTables = {
     title: string | null;
     revision: number;
     updated_at: string;
+    /** The file that it came from, as people know it, and that file's own date. */
+    origin: string | null;
+    date: string | null;
+    /** JSON lists. `mentions` are the file's links, as written. */
+    tags: string | null;
+    aliases: string | null;
+    pages: string | null;
+    mentions: string | null;
+    /** When its file was found gone. It then has no chunks. */
+    retired_at: string | null;
   }>;
-  doc_revisions: Row<Provenance & { doc_seq: number; revision: number; title: string | null; content: string }>;
+  doc_revisions: Row<
+    Provenance & { doc_seq: number; revision: number; title: string | null; content: string; from_file: number }
+  >;
+  /** A file that a sync has read to its end. `stamp` changes when the file does; `notes` are JSON, for the report. */
+  source_files: Row<{ domain: string; source: string; file: string; stamp: string; notes: string | null }>;
+  /** Which doc each part of a file became. */
+  source_docs: Row<{
+    id: Generated<number>;
+    domain: string;
+    source: string;
+    file: string;
+    key: string;
+    /** Null once someone has deleted the doc, so that it does not come back by itself. */
+    doc_seq: number | null;
+    stamp: string;
+    /** Of the text last read, and the path key that the doc was then given. */
+    hash: string;
+    placed: string | null;
+    /** The docs that its links lead to, as JSON. */
+    targets: Generated<string>;
+    /** `edited`: both the file and the doc have changed. `gone`: not seen in the sync under way, and about to be `retired`. */
+    state: 'synced' | 'edited' | 'gone' | 'retired';
+  }>;
   doc_links: Row<{ from_seq: number; to_seq: number; type: string; created_by: string | null }>;
   /** What members of a server have erased. `ids` is a JSON list, and no column holds their text. */
   erasures: Row<{

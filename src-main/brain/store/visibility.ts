@@ -46,6 +46,8 @@ const DOMAINS: Record<Table, DomainOf[]> = {
   doc_revisions: [domainOf('docs', 'doc_seq')],
   doc_links: [domainOf('docs', 'from_seq'), domainOf('docs', 'to_seq')],
   doc_moves: OWN_DOMAIN,
+  source_files: OWN_DOMAIN,
+  source_docs: OWN_DOMAIN,
   docs_to_recut: [domainOf('docs', 'doc_seq')],
   review_pairs: OWN_DOMAIN,
   memories_to_compare: OWN_DOMAIN,

@@ -65,6 +65,7 @@ const docs: Reader = async (store, { domain }, { start, end, limit }, only) => {
     )
     .select(['path', 'docs.title', 'doc_revisions.revision', 'created_at'])
     .where('docs.domain', '=', domain)
+    .where('docs.retired_at', 'is', null)
     .where(sql<boolean>`updated_at >= ${start} and created_at >= ${start} and ${only}`)
     .orderBy('updated_at', 'desc')
     .limit(limit)

@@ -13,7 +13,7 @@ export type BrainNeeds = {
   callStats(since: Date): Promise<object[]>;
 };
 
-type Context = Call & BrainNeeds;
+export type Context = Call & BrainNeeds;
 
 export const defineTool = toolsNeeding<BrainNeeds>();
 
@@ -52,6 +52,13 @@ export function oneDomain(named: string | undefined, call: Pick<Call, 'settings'
     'The domain * is only for searches and lists.',
     'Name one domain, or leave it out.',
   );
+}
+
+/** The same, for a name that no tool's input has checked. */
+export function namedDomain(named: string | undefined, call: Pick<Call, 'settings'>): string {
+  const { data, error } = domainField.safeParse(named);
+  if (error) throw new AppError('domain.invalid', `The domain ${error.issues[0]?.message}.`, 'Choose another name.');
+  return oneDomain(data, call);
 }
 
 export const provenanceOf = ({ client, member }: Pick<Context, 'client' | 'member'>): Provenance => ({

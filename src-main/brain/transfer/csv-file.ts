@@ -11,9 +11,8 @@ const MAX_TITLE_LINES = 20;
 type Header = { line: number; delimiter: string };
 
 /** The first line that names the content column. Any lines above it are a title. */
-function findHeader(path: string, start: string, context: ImportContext): Header {
-  const lines = start.split(/\r\n|\r|\n/, MAX_TITLE_LINES);
-  for (const [at, text] of lines.entries()) {
+export function headerIn(start: string, context: Pick<ImportContext, 'columns'>): Header | undefined {
+  for (const [at, text] of start.split(/\r\n|\r|\n/, MAX_TITLE_LINES).entries()) {
     const cellsBy = (delimiter: string): string[] => text.split(delimiter).map((cell) => cell.replaceAll('"', ''));
     const delimiter = DELIMITERS.find((candidate) =>
       cellsBy(candidate).some((cell) => fieldOf(cell, context) === 'content'),
@@ -21,10 +20,16 @@ function findHeader(path: string, start: string, context: ImportContext): Header
     // With one column there is no delimiter, and a comma is part of the text.
     if (delimiter) return { line: at + 1, delimiter: text.includes(delimiter) ? delimiter : '\0' };
   }
+  return undefined;
+}
+
+function findHeader(path: string, start: string, context: ImportContext): Header {
+  const header = headerIn(start, context);
+  if (header) return header;
   throw new AppError(
     'import.no-content-column',
-    `${path} has no column named "${context.columns.content ?? 'content'}". It begins: ${lines.find(Boolean)?.slice(0, 200) ?? ''}`,
-    'Choose the column that holds the text (--column content=NAME in a terminal).',
+    `${path} has no column named "${context.columns.content ?? 'content'}". It begins: ${/\S.{0,199}/.exec(start)?.[0] ?? ''}`,
+    'Choose the column that holds the text (--column content=NAME in a terminal). To search the table as a doc, import its folder.',
   );
 }
 

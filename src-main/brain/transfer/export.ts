@@ -5,6 +5,7 @@ import { AppError, systemCode } from '../../base/errors.ts';
 import { notRegularError, writeFileAtomic } from '../../base/files.ts';
 import type { Progress } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
+import { exportedFields } from '../docs/file-fields.ts';
 import { revisionsOf } from '../docs/find.ts';
 import { withoutNulls } from '../fields.ts';
 import { selectFacts, toFact } from '../graph/read.ts';
@@ -78,10 +79,18 @@ async function* docRecords(store: Store): AsyncGenerator<ExportRecord[]> {
       'created_at',
       'created_by',
       'client',
+      'from_file',
     ]);
     for (let number = 1; number <= doc.revision; number++) {
       const rows = await revisions.where('revision', '=', number).execute();
-      yield rows.map((row) => ({ record: 'doc', domain: doc.domain, path: doc.path, ...withoutNulls(row) }));
+      yield rows.map(({ from_file, ...row }) => ({
+        record: 'doc',
+        domain: doc.domain,
+        path: doc.path,
+        ...withoutNulls(row),
+        ...(from_file && { from_file: true }),
+        ...(number === doc.revision && exportedFields(doc)),
+      }));
     }
   }
   const links = await store

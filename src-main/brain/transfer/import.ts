@@ -1,14 +1,13 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
 import { counted } from '../../base/counted.ts';
 import { AppError } from '../../base/errors.ts';
 import { letOthersRun } from '../../base/pace.ts';
 import type { Progress } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
-import { readCsv } from './csv-file.ts';
+import { headerIn, readCsv } from './csv-file.ts';
+import type { DateOrder, OrdersSeen } from './date-order.ts';
 import { Importer, type ImportReport } from './importer.ts';
 import { readJsonLines, readJsonList } from './json-file.ts';
-import { MARKDOWN_FILE, markdownFiles, readMarkdown } from './markdown-folder.ts';
 import { ROW_FIELDS } from './rows.ts';
 import type { Entry, ImportContext } from './steps.ts';
 import { textPieces } from './text-stream.ts';
@@ -22,15 +21,26 @@ type ImportRequest = {
   client: string;
   /** Our field's name, and the file's own name for that column. */
   columns?: Record<string, string>;
-  /** Counts bytes of a file, or files of a folder. */
+  dateOrder?: DateOrder;
+  /** Counts bytes. */
   progress?: Progress;
 };
 
-const OTHER_FORMAT = /\.(docx?|xlsx?|pptx?|od[tsp]|pages|numbers|pdf|rtf|html?|png|jpe?g|zip|gz|db|sqlite)$/i;
+const DOCUMENT =
+  /\.(md|markdown|mdx|docx?|xlsx?|pptx?|od[tsp]|pages|numbers|pdf|rtf|html?|png|jpe?g|zip|gz|db|sqlite)$|(^|[/\\])conversations[^/\\]*\.json$/i;
 
 async function startOf(path: string): Promise<string> {
   for await (const piece of textPieces(path, () => {})) return piece;
   return '';
+}
+
+/** True for a file whose rows become memories. Anything else is a source of docs. */
+export async function holdsRows(path: string, columns?: Record<string, string>): Promise<boolean> {
+  if (DOCUMENT.test(path) || (await stat(path)).isDirectory()) return false;
+  if (columns || !/\.te?xt$/i.test(path)) return true;
+  // Spreadsheets save tables under this ending too.
+  const start = await startOf(path).catch(() => '');
+  return /^\s*(\[\s*)?\{\s*"/.test(start) || headerIn(start, { columns: {} }) !== undefined;
 }
 
 async function openSource(
@@ -38,24 +48,8 @@ async function openSource(
   context: ImportContext,
 ): Promise<{ entries: AsyncIterable<Entry>; size: number }> {
   const found = await stat(path);
-  if (found.isDirectory()) {
-    const files = await markdownFiles(path);
-    if (files.length === 0)
-      throw new AppError(
-        'import.empty',
-        `${path} holds no Markdown files.`,
-        'Name a folder of .md files, or one file.',
-      );
-    return { entries: readMarkdown(path, files, context), size: files.length };
-  }
   if (!found.isFile())
     throw new AppError('file.not-regular', `${path} is not an ordinary file.`, 'Save it to a file first.');
-  if (MARKDOWN_FILE.test(path)) return { entries: readMarkdown(dirname(path), [basename(path)], context), size: 1 };
-  if (OTHER_FORMAT.test(path)) {
-    const message = `${path} is in a format that cannot be imported.`;
-    throw new AppError('import.unsupported', message, 'Save it as Markdown, or as CSV if it is a table.');
-  }
-
   const start = await startOf(path);
   if (!start.trim()) throw new AppError('import.empty', `${path} is empty.`, 'Check that this is the right file.');
   const isCsv = /\.[ct]sv$/i.test(path) || !(/\.(jsonl?|ndjson)$/i.test(path) || /^\s*[[{]/.test(start));
@@ -66,13 +60,28 @@ async function openSource(
   };
 }
 
+/** Reads the whole file for its dates alone. */
+async function ordersIn(path: string, context: ImportContext): Promise<OrdersSeen> {
+  const noting: OrdersSeen = new Map();
+  const { entries } = await openSource(path, { ...context, noting, onRead() {} });
+  for await (const entry of entries) {
+    await letOthersRun();
+    try {
+      entry.steps();
+    } catch {
+      // The import itself reports a bad row.
+    }
+  }
+  return noting;
+}
+
 const addedSoFar = ({ added }: ImportReport): string =>
   `Added ${counted(added.memories, 'memory', 'memories')} and ${counted(added.docs, 'doc')}.`;
 
-/** Takes in a file or a folder. Bad rows are reported and the rest go in; importing again adds nothing. */
+/** Takes in a file of rows. Bad rows are reported and the rest go in; importing again adds nothing. */
 export async function importPath(
   { store }: Brain,
-  { path, domain, client, columns = {}, progress }: ImportRequest,
+  { path, domain, client, columns = {}, dateOrder, progress }: ImportRequest,
 ): Promise<ImportReport> {
   const unknown = Object.keys(columns).find((field) => !ROW_FIELDS.includes(field));
   if (unknown)
@@ -82,10 +91,14 @@ export async function importPath(
       `Use one of ${ROW_FIELDS.join(', ')}.`,
     );
 
+  if (!(await holdsRows(path, columns)))
+    throw new AppError('import.unsupported', `${path} holds documents, not rows.`, 'Add it on the Sources page.');
+
   let read = 0;
   const context: ImportContext = {
     domain,
     columns,
+    dateOrder,
     provenance: { created_at: new Date().toISOString(), created_by: null, client },
     ignoredColumns: new Set(),
     renamed: new Map(),
@@ -97,7 +110,11 @@ export async function importPath(
   const importer = new Importer(store.inBulk(), context);
   for await (const entry of entries) {
     await letOthersRun();
-    importer.take(entry);
+    // Few files have such a date, so only those are read twice.
+    if (!importer.take(entry)) {
+      context.ordersSeen = await ordersIn(path, context);
+      importer.take(entry);
+    }
     if (!importer.full) continue;
     await importer.flush();
     progress?.(Math.min(read, size - 1), size, addedSoFar(importer.report()));

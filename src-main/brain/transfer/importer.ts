@@ -3,7 +3,7 @@ import { AppError, expectedError } from '../../base/errors.ts';
 import { attachToMemory, checkMemory, insertMemories, type NewMemory, type Stored } from '../memories/remember.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
-import { badRow, type Counted, type Entry, type ImportContext, type Step } from './steps.ts';
+import { badRow, type Counted, type Entry, type ImportContext, OrderNeeded, type Step } from './steps.ts';
 
 // A transaction is short enough for other writers to wait, and a slice of it for this process's other calls.
 const MAX_BATCH_WEIGHT = 3_000;
@@ -54,7 +54,8 @@ export class Importer {
     return this.#weight >= MAX_BATCH_WEIGHT;
   }
 
-  take(entry: Entry): void {
+  /** False, with nothing taken, if the row has a date that only the file's other rows can settle. */
+  take(entry: Entry): boolean {
     try {
       const steps = entry.steps();
       for (const step of steps) {
@@ -67,9 +68,11 @@ export class Importer {
         this.#weight += weightOf(step);
       }
     } catch (error) {
+      if (error instanceof OrderNeeded) return false;
       this.#refuse(entry, expectedError(error) ?? error);
       this.#weight++;
     }
+    return true;
   }
 
   async flush(): Promise<void> {
@@ -160,9 +163,9 @@ export class Importer {
   }
 
   /** Any other error, such as a full disk, is not this row's fault and ends the import. */
-  #refuse({ file, line }: Entry, error: unknown): void {
+  #refuse({ line }: Entry, error: unknown): void {
     if (!(error instanceof AppError)) throw error;
     const message = error.code === 'import.bad-row' ? error.message : `${error.message} ${error.fix}`;
-    if (this.#failed++ < MAX_LISTED_PROBLEMS) this.#problems.push({ file, line, message });
+    if (this.#failed++ < MAX_LISTED_PROBLEMS) this.#problems.push({ line, message });
   }
 }

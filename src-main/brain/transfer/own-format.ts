@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { AppError } from '../../base/errors.ts';
+import { fileColumns, fileFields } from '../docs/file-fields.ts';
 import { docAt, findDoc, movedDoc, refuseIfMoved, revisionsOf } from '../docs/find.ts';
 import { linkDocs } from '../docs/links.ts';
 import { parsePath } from '../docs/path.ts';
-import { addRevision } from '../docs/write.ts';
+import { addRevision, changeDoc } from '../docs/write.ts';
 import { label, memoryFields, memoryId, optionalDate, optionalLabel, tripleFields, verbatim } from '../fields.ts';
 import { checkTriple, insertFact } from '../graph/write.ts';
 import { addLink, type Link } from '../memories/links.ts';
@@ -37,6 +38,9 @@ const docRevision = z.object({
   revision: z.int().min(1),
   title: optionalLabel(),
   content: verbatim,
+  from_file: z.boolean().optional(),
+  ...fileFields,
+  retired_at: optionalDate(),
   ...provenance,
 });
 
@@ -91,7 +95,10 @@ async function importRevision(
       `Revision ${record.revision} of ${record.path} does not follow from the doc that is here. Move that doc aside.`,
     );
   }
-  await addRevision(store, record.domain, doc, { ...record, path });
+  // An export of 0.2.0 tells a file's text only by its client.
+  const file = (record.from_file ?? record.client === 'import') ? {} : undefined;
+  const added = await addRevision(store, record.domain, doc, { ...record, path, file });
+  if (record.origin) await changeDoc(store, added, { ...fileColumns(record), retired_at: record.retired_at ?? null });
   return true;
 }
 

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { parseJson } from '../../base/json.ts';
 import { domain, memoryFields, optionalDate, optionalLabel } from '../fields.ts';
 import { nameKey } from '../text/fold.ts';
-import { badRow, type ImportContext, parseRow, type Step } from './steps.ts';
+import { inOrder, isAmbiguous, noteOrder } from './date-order.ts';
+import { badRow, type ImportContext, OrderNeeded, parseRow, type Step } from './steps.ts';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 // How database consoles write an empty cell.
@@ -51,6 +52,18 @@ function typed(field: string, value: unknown): unknown {
   return field === 'triples' || field === 'metadata' ? json(field, text) : text;
 }
 
+function settledDate(field: string, text: string, { dateOrder, ordersSeen, noting }: ImportContext): string {
+  if (noting) noteOrder(noting, field, text);
+  if (noting || !isAmbiguous(text)) return text;
+  if (dateOrder) return inOrder(text, dateOrder);
+  if (!ordersSeen) throw new OrderNeeded();
+  const [order, other] = ordersSeen.get(field) ?? [];
+  if (order && !other) return inOrder(text, order);
+  const cause = other ? 'the column has dates in both orders' : 'no other row settles it';
+  const fix = 'Choose the order of dates (--date-order dmy or mdy in a terminal).';
+  throw badRow(`${field}: "${text.slice(0, 60)}" could be day first or month first, and ${cause}. ${fix}`);
+}
+
 function noteIgnored(column: string, { ignoredColumns }: ImportContext): void {
   ignoredColumns.add(ignoredColumns.size < MAX_REPORTED_COLUMNS || ignoredColumns.has(column) ? column : 'and more');
 }
@@ -63,6 +76,9 @@ export function memoryRow(cells: [column: string, value: unknown][], context: Im
     if (field && field in fields) throw badRow(`Two columns hold "${field}". Rename or remove one.`);
     if (field) fields[field] = typed(field, value);
     else if (column) noteIgnored(column.slice(0, 100), context);
+  }
+  for (const field of ['occurred_at', 'created_at', 'due']) {
+    if (typeof fields[field] === 'string') fields[field] = settledDate(field, fields[field], context);
   }
   if (fields.content === undefined) {
     throw badRow(

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { AppError } from '../../base/errors.ts';
 import type { NewMemory } from '../memories/remember.ts';
 import type { Store } from '../store/store.ts';
+import type { DateOrder, OrdersSeen } from './date-order.ts';
 
 export type Counted = 'memories' | 'links' | 'facts' | 'docs';
 
@@ -11,7 +12,7 @@ export type Step =
   | { counts: Counted | undefined; partOf?: string; size?: number; apply(store: Store): Promise<boolean> };
 
 /** One row. `steps` throws an `AppError` if the row is bad. */
-export type Entry = { file?: string; line?: number; steps(): Step[] };
+export type Entry = { line?: number; steps(): Step[] };
 
 export type ImportContext = {
   /** For rows that name none. */
@@ -19,17 +20,24 @@ export type ImportContext = {
   provenance: Pick<NewMemory, 'created_at' | 'created_by' | 'client'>;
   /** Our field's name, and the file's own name for it. */
   columns: Record<string, string>;
+  /** How the user says that 4/2/2025 is read, and what the file's other dates show, once they have been looked at. */
+  dateOrder?: DateOrder;
+  ordersSeen?: OrdersSeen;
+  /** Set while the file is read for its dates alone. */
+  noting?: OrdersSeen;
   ignoredColumns: Set<string>;
   /** The ids of exported memories that this brain already held under another id. */
   renamed: Map<string, string>;
-  /** Counts bytes of a file, or files of a folder. */
+  /** Counts bytes. */
   onRead(count: number): void;
 };
+
+export class OrderNeeded extends Error {}
 
 export const badRow = (message: string): AppError =>
   new AppError('import.bad-row', message, 'Correct it and import again.');
 
-export const badEntry = (place: Pick<Entry, 'file' | 'line'>, error: unknown): Entry => ({
+export const badEntry = (place: Pick<Entry, 'line'>, error: unknown): Entry => ({
   ...place,
   steps() {
     throw error;

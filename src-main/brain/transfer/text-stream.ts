@@ -19,8 +19,11 @@ export async function* textPieces(path: string, onRead: (count: number) => void)
 /** Every line, blank ones too. One that is over the limit comes as undefined, and is never held whole. */
 export async function* linesOf(pieces: AsyncIterable<string>): AsyncGenerator<(string | undefined)[]> {
   let rest: string | undefined = '';
+  let endedInCr = false;
   for await (const piece of pieces) {
-    const lines: (string | undefined)[] = piece.split('\n');
+    // A CRLF may be cut in two.
+    const lines: (string | undefined)[] = piece.slice(endedInCr && piece[0] === '\n' ? 1 : 0).split(/\r\n?|\n/);
+    endedInCr = piece.endsWith('\r');
     lines[0] = rest === undefined || rest.length > MAX_ROW_LENGTH ? undefined : rest + lines[0];
     rest = lines.pop();
     yield lines;

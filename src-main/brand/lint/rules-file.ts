@@ -69,8 +69,11 @@ function problemOf(issue: z.core.$ZodIssue, document: Document, lineAt: (offset:
   return `${isScalar(key) ? `line ${lineAt(key.range?.[0] ?? 0)}` : place} has a key that rules do not use.`;
 }
 
+/** YAML as it is pasted from a chat or a web page: in a code fence, or spaced with no-break spaces. Lines keep their numbers. */
+const unpasted = (text: string): string => text.replace(/^(?:```|~~~).*$/gm, '').replace(/[\u00a0\u2007\u202f]/g, ' ');
+
 export async function readRulesFile(path: string): Promise<RulesFile> {
-  const yaml = sourceOf(await readTextFile(path, MAX_KIT_FILE_BYTES));
+  const yaml = unpasted(sourceOf(await readTextFile(path, MAX_KIT_FILE_BYTES)));
   const lineAt = (offset: number): number => locator(yaml)(offset).line;
   // Failsafe keeps terms such as `no`, `null` and `1.10` as they were written.
   const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' });

@@ -11,12 +11,14 @@ import { ALL_DOMAINS } from '../../brain/store/chunks.ts';
 import { openSqliteBrain } from '../../brain/store/sqlite.ts';
 import { type BrainNeeds, brainInstructions, brainTools } from '../../brain/tools.ts';
 import type { HostParts, ToolGroup } from '../group.ts';
+import { type SourceParts, wireSources } from './sources.ts';
 
-export type BrainGroup = ToolGroup & {
-  backup: DailyBackup;
-  /** The brain in the data folder, whatever the caller's `BRAIN_URL`. */
-  local(caller: Caller): Promise<Brain>;
-};
+export type BrainGroup = ToolGroup &
+  Omit<SourceParts, 'importTools'> & {
+    backup: DailyBackup;
+    /** The brain in the data folder, whatever the caller's `BRAIN_URL`. */
+    local(caller: Caller): Promise<Brain>;
+  };
 
 export const localBrainPath = (home: string): string => join(home, 'brain.db');
 
@@ -31,6 +33,11 @@ export async function createGroup(parts: HostParts): Promise<BrainGroup> {
   const local = async ({ settings }: Caller): Promise<Brain> =>
     new Brain({ database: await database(), company: 'local', model: models.chosenBy(settings), fetch: parts.fetch });
   const callStats = async (since: Date): Promise<object[]> => (await parts.activity.calls()).stats(since);
+
+  const tools = remote.route(
+    provide<BrainNeeds>(brainTools, async (call) => ({ brain: await local(call), callStats })),
+  );
+  const { importTools, ...sources } = wireSources(parts, tools);
 
   const backupDetail = (): string =>
     backup.madeAt
@@ -50,7 +57,8 @@ export async function createGroup(parts: HostParts): Promise<BrainGroup> {
 
   return {
     instructions: brainInstructions,
-    tools: remote.route(provide<BrainNeeds>(brainTools, async (call) => ({ brain: await local(call), callStats }))),
+    tools: [...tools, ...importTools],
+    ...sources,
     backup,
     local,
     checks: async (caller) => [
@@ -58,6 +66,7 @@ export async function createGroup(parts: HostParts): Promise<BrainGroup> {
       ...(await remote.checks(caller)),
     ],
     async close() {
+      await (await sources.library.started)?.close();
       await models.close();
       await backup.close();
       await (await database.started)?.close();

@@ -1,17 +1,12 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import type { DocPage, DocText } from '../../brain/docs/read.ts';
 import { displayName } from '../../clients/known-clients.ts';
-import type { InputOf } from '../../host/call.ts';
 import { copyToTeam } from '../copy.ts';
 import { earlierChoice, Memories, memoryFilter } from '../memories.ts';
 import type { Panel } from '../panel.ts';
 import { domainName, json } from '../validate.ts';
 import { WINDOW_CLIENT } from '../window-caller.ts';
 import { inBrain } from './brains.ts';
-
-const DIFF_LIMIT_MS = 500;
-const DOC_HITS = 50;
 
 const cursor = z.string().optional();
 const one = inBrain.extend({ id: z.string() });
@@ -24,14 +19,6 @@ const newMemory = inBrain.extend({
   tier: z.number().optional(),
   domain: domainName,
 });
-const oneDoc = inBrain.extend({ domain: z.string(), path: z.string(), revision: z.number().optional() });
-
-async function wholeDoc(memories: Memories, which: InputOf<'brain_doc_read'>, cursor?: string): Promise<DocText> {
-  const { next_cursor, ...doc } = await memories.call('brain_doc_read', { ...which, cursor });
-  if (!next_cursor) return doc;
-  const rest = await wholeDoc(memories, { ...which, revision: doc.revision }, next_cursor);
-  return { ...doc, content: doc.content + rest.content };
-}
 
 export function memoryRoutes({ host, brains, jobs }: Panel) {
   const open = async (brain: string): Promise<Memories> => new Memories(await brains.callIn(brain));
@@ -85,25 +72,5 @@ export function memoryRoutes({ host, brains, jobs }: Panel) {
     .post('/timeline', json(inBrain.extend({ entity: z.string(), cursor })), async (c) => {
       const { brain, ...input } = c.req.valid('json');
       return c.json(await (await open(brain)).call('brain_kg_timeline', { ...input, domain: '*' }));
-    })
-    .post('/docs', json(inBrain.extend({ search: z.string(), cursor })), async (c) => {
-      const { brain, search, cursor } = c.req.valid('json');
-      const memories = await open(brain);
-      if (!search) return c.json(await memories.call('brain_doc_list', { cursor, domain: '*' }));
-      const request = { query: search, domain: '*', limit: DOC_HITS, cursor };
-      const { results, next_cursor } = await memories.call('brain_doc_search', request);
-      return c.json<DocPage>({ docs: results, next_cursor });
-    })
-    .post('/doc', json(oneDoc.extend({ changes: z.boolean() })), async (c) => {
-      const { brain, changes, ...which } = c.req.valid('json');
-      const memories = await open(brain);
-      const doc = await wholeDoc(memories, which);
-      const before =
-        changes && doc.revision > 1 && (await wholeDoc(memories, { ...which, revision: doc.revision - 1 }));
-      const options = { timeout: DIFF_LIMIT_MS };
-      const patch = before
-        ? (await import('diff')).createPatch(doc.path, before.content, doc.content, '', '', options)
-        : undefined;
-      return c.json({ ...doc, patch });
     });
 }

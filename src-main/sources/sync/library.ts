@@ -1,0 +1,235 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { realpath, rm } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { runFolder } from '../../base/app-address.ts';
+import { AppError, cancelledError, expectedError } from '../../base/errors.ts';
+import { tryLock } from '../../base/sqlite.ts';
+import type { Caller } from '../../base/tool.ts';
+import { isLeftOut } from '../left-out.ts';
+import { Sources } from '../sources.ts';
+import { droppedFolder } from './dropped.ts';
+import { isSameSource, listSource, pathInside, sampleOf, without } from './listing.ts';
+import { Registry, type Source } from './registry.ts';
+import { shortened } from './report.ts';
+import type { Mask, Removal, Shelf } from './shelf.ts';
+import { type Synced, type SyncOptions, sync } from './sync.ts';
+
+const LOCK_RETRY_MS = 100;
+const KEPT_NOTES = 1_000;
+
+export type LibraryParts = {
+  home: string;
+  mask: Mask;
+  shelfOf(source: Source, caller: Caller, signal?: AbortSignal): Shelf;
+};
+
+/** Left out, `watch` stays as it was. */
+export type NewSource = Pick<Source, 'path' | 'domain' | 'server'> & { watch?: boolean };
+
+type Work = Pick<SyncOptions, 'signal' | 'progress'>;
+
+/** The same place gives the same id, so that losing a record doubles nothing. One member may have two computers. */
+const idOf = ({ path, domain, server }: NewSource): string =>
+  createHash('sha256')
+    .update([path, domain, server && server + hostname()].join('\0'))
+    .digest('hex')
+    .slice(0, 24);
+
+const sameBrain = (a: NewSource, b: NewSource): boolean => a.domain === b.domain && a.server === b.server;
+
+const unknownSource = (): AppError => new AppError('source.not-found', 'That is no longer a source.', 'Add it again.');
+
+export const isUsable = ({ server }: Source, { settings }: Caller): boolean => !server || server === settings.BRAIN_URL;
+
+/** This computer's sources: adding, syncing and removing them, one process at a time for each. */
+export class Library {
+  readonly registry: Registry;
+  readonly #readers = new Sources();
+
+  constructor(readonly parts: LibraryParts) {
+    this.registry = new Registry(parts.home);
+  }
+
+  /** Adds a source, or syncs the one that it is, was before a move, or lies inside. */
+  async add(wanted: NewSource, caller: Caller, work: Work = {}): Promise<Synced & { source: Source }> {
+    const path = await realpath(wanted.path);
+    const all = await this.registry.all();
+    const others = all.filter((other) => sameBrain(other, wanted));
+    const options: SyncOptions = { ...work, again: ['failed', 'deleted'] };
+    const same = others.find((other) => other.path === path);
+    // Sorted by path, so the last is the nearest.
+    const around = others.findLast((other) => pathInside(other.path, path)?.split('/').some(isLeftOut) === false);
+    if (around && !same) {
+      if (wanted.watch && !around.watch)
+        throw new AppError(
+          'source.inside-another',
+          `${path} is part of the source ${around.path}.`,
+          'Watch that instead.',
+        );
+      return this.#sync(
+        around.id,
+        caller,
+        { ...options, only: pathInside(around.path, path) },
+        (saved) => saved ?? around,
+      );
+    }
+    const taken = all.some(({ id }) => id === idOf({ ...wanted, path }));
+    const earlier = same ?? (await this.#movedTo(path, others, work));
+    const id = earlier?.id ?? idOf({ ...wanted, path: taken ? crypto.randomUUID() : path });
+    const adding = (saved?: Source): Source => ({
+      ...saved,
+      ...wanted,
+      id,
+      path,
+      watch: wanted.watch ?? saved?.watch ?? false,
+    });
+    return this.#sync(id, caller, options, adding).finally(() =>
+      Promise.all([this.#dropCopy(path), earlier && this.#dropCopy(earlier.path)]),
+    );
+  }
+
+  /** For a brain that this computer keeps no record of, such as a company's on the server. */
+  async importInto(shelf: (source: Source) => Shelf, wanted: NewSource, work: Work): Promise<Synced> {
+    const path = await realpath(wanted.path);
+    const source = { ...wanted, path, id: idOf({ ...wanted, path }), watch: false };
+    const { listing } = await listSource(this.#readers, source, work.signal);
+    if (listing.files.length === 0) throw emptySource(path);
+    const parts = { root: path, listing, shelf: shelf(source), readers: this.#readers, mask: this.parts.mask };
+    return sync({
+      ...work,
+      ...parts,
+      again: ['failed', 'deleted'],
+      isShared: true,
+      mustBeKnown: false,
+      onBegun: async () => {},
+    });
+  }
+
+  sync(id: string, caller: Caller, options: SyncOptions = {}): Promise<Synced & { source: Source }> {
+    return this.#sync(id, caller, options);
+  }
+
+  setWatch(id: string, watch: boolean): Promise<void> {
+    return this.#locked(id, undefined, async (source) => source && this.registry.save({ ...source, watch }));
+  }
+
+  /** Keeping the docs needs nothing of the brain, so it works when a team's server is no longer within reach. */
+  remove(id: string, caller: Caller, keepDocs: boolean): Promise<Removal> {
+    return this.#locked(id, undefined, async (source) => {
+      if (!source) throw unknownSource();
+      const removing = (async () => this.#shelfOf(source, caller).remove({ keep_docs: keepDocs }))();
+      const removal = await (keepDocs && source.server
+        ? removing.catch(() => ({ deleted: 0, kept: source.report?.docs ?? 0 }))
+        : removing);
+      await this.registry.delete(id);
+      await this.#dropCopy(source.path);
+      return removal;
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#readers.release();
+  }
+
+  #shelfOf(source: Source, caller: Caller, signal?: AbortSignal): Shelf {
+    if (isUsable(source, caller)) return this.parts.shelfOf(source, caller, signal);
+    throw new AppError(
+      'source.other-team',
+      `${source.path} is shared with a team whose server is not the one in use.`,
+      'Join that team again, or remove the source and keep its docs.',
+    );
+  }
+
+  async #isCopy(path: string): Promise<boolean> {
+    return pathInside(await realpath(droppedFolder(this.parts.home)).catch(() => path), path) !== undefined;
+  }
+
+  /** Deletes our own copy of what was dropped on a browser once no source needs it, and never a user's files. */
+  async #dropCopy(path: string): Promise<void> {
+    if (!(await this.#isCopy(path)) || (await this.registry.all()).some((source) => source.path === path)) return;
+    await rm(path, { recursive: true, force: true });
+  }
+
+  /** A folder that is dropped again is a new copy, which counts as a move too. */
+  async #movedTo(path: string, others: Source[], { signal }: Work): Promise<Source | undefined> {
+    const isDropped = await this.#isCopy(path);
+    const missing = [];
+    for (const other of others)
+      if (!existsSync(other.path) || (isDropped && (await this.#isCopy(other.path)))) missing.push(other);
+    const listing = missing.length > 0 && (await this.#readers.list(path, signal));
+    return listing ? missing.find((other) => isSameSource(other, listing)) : undefined;
+  }
+
+  #sync(
+    id: string,
+    caller: Caller,
+    options: SyncOptions,
+    adding?: (saved?: Source) => Source,
+  ): Promise<Synced & { source: Source }> {
+    return this.#locked(id, options.signal, async (saved) => {
+      let source = adding ? adding(saved) : saved;
+      if (!source) throw unknownSource();
+      const { path, server, watch } = source;
+      try {
+        const { listing, ...place } = await listSource(this.#readers, source, options.signal);
+        if (!saved && !watch && listing.files.length + listing.skipped.length + listing.unreadable.length === 0)
+          throw emptySource(path);
+        const begun: Source = { ...source, ...place, sample: sampleOf(listing), problem: undefined };
+        const others = (await this.registry.all())
+          .filter((other) => sameBrain(other, begun))
+          .map((other) => other.path);
+        const synced = await sync({
+          ...options,
+          root: path,
+          listing: without(listing, path, [...others, await realpath(this.parts.home)]),
+          shelf: this.#shelfOf(source, caller, options.signal),
+          readers: this.#readers,
+          mask: this.parts.mask,
+          isShared: server !== undefined,
+          mustBeKnown: server !== undefined && !adding,
+          onBegun: () => this.registry.save(begun),
+        });
+        source = {
+          ...begun,
+          synced_at: new Date().toISOString(),
+          report: shortened(synced.report, (items) => items.slice(0, KEPT_NOTES)),
+        };
+        await this.registry.save(source);
+        return { ...synced, source };
+      } catch (error) {
+        const [current, problem] = [await this.registry.get(id), expectedError(error)?.toJSON()];
+        if (current && !options.signal?.aborted && problem?.message !== current.problem?.message)
+          await this.registry.save({ ...current, problem });
+        throw error;
+      }
+    });
+  }
+
+  async #locked<Value>(
+    id: string,
+    signal: AbortSignal | undefined,
+    work: (source?: Source) => Promise<Value>,
+  ): Promise<Value> {
+    const path = join(runFolder(this.parts.home), `source-${id.replace(/\W/g, '')}.lock`);
+    let lock = tryLock(path);
+    for (; !lock; lock = tryLock(path)) {
+      if (signal?.aborted) throw cancelledError();
+      await sleep(LOCK_RETRY_MS);
+    }
+    try {
+      return await work(await this.registry.get(id));
+    } finally {
+      lock.release();
+    }
+  }
+}
+
+const emptySource = (path: string): AppError =>
+  new AppError(
+    'import.empty',
+    `${path} holds no files.`,
+    'Check that this is the right folder. Hidden files are left out.',
+  );

@@ -1,0 +1,73 @@
+import { stat } from 'node:fs/promises';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { AppError, expectedError } from '../../base/errors.ts';
+import type { Listing, Problem } from '../shapes.ts';
+import type { Sources } from '../sources.ts';
+import type { Source } from './registry.ts';
+import { isWithin } from './sync.ts';
+
+const SAMPLE_SIZE = 20;
+
+/** The way from a folder down to something inside it, with `/`. Undefined if it is not inside. */
+export function pathInside(folder: string, path: string): string | undefined {
+  const way = relative(folder, path).split(sep).join('/');
+  return way && !isWithin(way, '..') && !isAbsolute(way) ? way : undefined;
+}
+
+const folderIdOf = ({ path, kind }: Pick<Source, 'path' | 'kind'>): Promise<string | undefined> =>
+  stat(kind === 'folder' ? path : dirname(path), { bigint: true }).then(
+    ({ dev, ino }) => `${dev} ${ino}`,
+    () => undefined,
+  );
+
+const unreachable = (path: string, cause: string): AppError =>
+  new AppError(
+    'source.unreachable',
+    `${path} ${cause}, so its docs were left as they are.`,
+    'Connect its drive, or add it from its new place. If it is gone for good, remove the source.',
+  );
+
+/** A source's files. One that may only be out of reach is an error, never an empty list, which would retire every doc. */
+export async function listSource(
+  readers: Sources,
+  source: Source,
+  signal?: AbortSignal,
+): Promise<Pick<Source, 'kind' | 'folderId'> & { listing: Listing }> {
+  const { path, folderId, kind } = source;
+  const listing = await readers.list(path, signal).catch(async (error: unknown): Promise<Listing> => {
+    if (!kind || expectedError(error)?.code !== 'file.missing') throw error;
+    // One file that is missing from the very folder that held it has been deleted.
+    if (kind === 'file' && folderId === (await folderIdOf(source)))
+      return { kind, files: [], skipped: [], unreadable: [] };
+    throw unreachable(path, 'is not there');
+  });
+  const now = await folderIdOf({ path, kind: listing.kind });
+  if (listing.files.length === 0 && folderId && folderId !== now && source.sample?.length)
+    throw unreachable(path, 'is empty, as when a drive is not mounted');
+  return { listing, kind: listing.kind, folderId: now };
+}
+
+/** Without what lies in these places: other sources, whose files would come in twice, and the app's own data. */
+export function without(listing: Listing, root: string, places: string[]): Listing {
+  const inside = places.flatMap((place) => pathInside(root, place) ?? []);
+  if (inside.length === 0) return listing;
+  const message = 'It is a source of its own, or the data folder.';
+  const skipped = inside.map(
+    (origin): Problem => ({ origin, outcome: 'skipped', reason: 'link', message, fix: 'Nothing needs doing.' }),
+  );
+  return {
+    ...listing,
+    files: listing.files.filter(({ path }) => !inside.some((place) => isWithin(path, place))),
+    skipped: [...listing.skipped, ...skipped],
+  };
+}
+
+const marksOf = (files: Listing['files']): string[] => files.map(({ path, size }) => `${size} ${path}`);
+
+export const sampleOf = ({ files }: Listing): string[] => marksOf(files.slice(0, SAMPLE_SIZE));
+
+/** True if most of the files that a source had are in this listing. */
+export function isSameSource({ sample = [] }: Source, { files }: Listing): boolean {
+  const marks = new Set(marksOf(files));
+  return sample.filter((mark) => marks.has(mark)).length > sample.length / 2;
+}
