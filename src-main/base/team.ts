@@ -8,6 +8,17 @@ const name = z.string().trim().max(320);
 const administered = z.object({
   members: z.array(z.object({ email: z.string(), scope, status: z.enum(['active', 'blocked', 'not signed in yet']) })),
   keys: z.array(z.object({ id: z.string(), account: z.string(), scope, created_at: z.string(), own: z.boolean() })),
+  domains: z.array(z.object({ domain: z.string(), accounts: z.array(z.string()) })),
+  erasures: z.array(
+    z.object({
+      at: z.string(),
+      account: z.string(),
+      ids: z.array(z.string()),
+      memories: z.number(),
+      facts: z.number(),
+      docs: z.number(),
+    }),
+  ),
 });
 
 /** An admin is given the whole company's apps and links, and anyone else their own. */
@@ -28,7 +39,10 @@ export const teamOverview = z.object({
 export const teamChange = z.discriminatedUnion('change', [
   z.object({ change: z.literal('member'), email: name, scope: scope.optional(), blocked: z.boolean().optional() }),
   z.object({ change: z.literal('create-key'), name, scope }),
+  z.object({ change: z.literal('key-scope'), id: name, scope }),
   z.object({ change: z.literal('revoke-key'), id: name }),
+  z.object({ change: z.literal('restrict-domain'), domain: name, accounts: z.array(name) }),
+  z.object({ change: z.literal('open-domain'), domain: name }),
   z.object({ change: z.literal('disconnect-app'), id: name }),
   z.object({ change: z.literal('withdraw-link'), id: name }),
 ]);

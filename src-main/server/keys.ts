@@ -48,6 +48,10 @@ export class Keys {
     return key;
   }
 
+  async setScope(id: string, scope: Scope): Promise<void> {
+    await this.db.updateTable('api_keys').set({ scope }).where('id', '=', id).execute();
+  }
+
   async revoke(which: string, company?: string): Promise<KeyRecord> {
     const key = await this.find(which, company);
     const revoked_at = key.revoked_at ?? new Date().toISOString();

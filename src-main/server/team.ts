@@ -56,9 +56,17 @@ export class Team {
       }
       case 'create-key':
         return store.keys.create(company, change.scope, change.name);
+      case 'key-scope':
+        await store.keys.setScope(await this.#othersKey(change.id), change.scope);
+        return {};
       case 'revoke-key':
-        if ((await store.keys.find(change.id, company)).id === caller.id) throw ownAccess();
-        await store.keys.revoke(change.id, company);
+        await store.keys.revoke(await this.#othersKey(change.id), company);
+        return {};
+      case 'restrict-domain':
+        await store.domains.restrict(company, change.domain, change.accounts);
+        return {};
+      case 'open-domain':
+        await store.domains.open(company, change.domain);
         return {};
       case 'disconnect-app':
         await store.connections.disconnect(caller, change.id);
@@ -69,12 +77,20 @@ export class Team {
     }
   }
 
+  async #othersKey(which: string): Promise<string> {
+    const { id } = await this.store.keys.find(which, this.caller.company);
+    if (id === this.caller.id) throw ownAccess();
+    return id;
+  }
+
   async #administered(): Promise<TeamOverview['admin']> {
     const { store, caller } = this;
     const keys = (await store.keys.list(caller.company)).filter((key) => !key.revoked_at);
     return {
       members: await (await store.members(caller.company)).list(),
       keys: keys.map((key) => ({ ...key, account: accountOfKey(key), own: key.id === caller.id })),
+      domains: await store.domains.list(caller.company),
+      erasures: await store.erasures(caller),
     };
   }
 }

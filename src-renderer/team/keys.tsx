@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { writeInvitation } from '../../src-main/base/invitation.ts';
-import { Button, CopyButton, SelectField, TextField } from '../kit/controls.tsx';
+import { Button, CopyButton, Select, SelectField, TextField } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { day } from '../kit/format.ts';
 import { Code, Row, Section } from '../kit/layout.tsx';
@@ -59,6 +59,32 @@ function InviteDialog({ team, onClose }: { team: Administered; onClose(): void }
   );
 }
 
+function KeyRow({ team, record }: { team: Administered; record: Administered['admin']['keys'][number] }): ReactNode {
+  const { id, account, scope, created_at, own } = record;
+  const name = account.slice('key:'.length);
+  const update = useChange(team, { said: 'Saved' });
+  if (own) {
+    return (
+      <Row title={name} detail={SCOPE_NAMES[scope]}>
+        <Badge>You</Badge>
+      </Row>
+    );
+  }
+  return (
+    <Row title={name} detail={`Made ${day(created_at)}`}>
+      <Select
+        label={`Access of the key of ${name}`}
+        value={scope}
+        options={SCOPE_OPTIONS}
+        onChange={(next) => update.mutate({ change: 'key-scope', id, scope: next })}
+      />
+      <AskFirst team={team} verb="Revoke" what={`the key of ${name}`} change={{ change: 'revoke-key', id }}>
+        It stops working at once, and so do the apps that were connected with it. This cannot be undone.
+      </AskFirst>
+    </Row>
+  );
+}
+
 export function Keys({ team }: { team: Administered }): ReactNode {
   const [inviting, setInviting] = useState(false);
   const { keys } = team.admin;
@@ -66,20 +92,9 @@ export function Keys({ team }: { team: Administered }): ReactNode {
     <Section title="Keys" actions={<Button onClick={() => setInviting(true)}>Invite with a key…</Button>}>
       <div className="card">
         {keys.length === 0 && <Row title="No keys" detail="A key lets in a script, or someone who cannot sign in." />}
-        {keys.map(({ id, account, scope, created_at, own }) => {
-          const name = account.slice('key:'.length);
-          return (
-            <Row key={id} title={name} detail={`${SCOPE_NAMES[scope]} · made ${day(created_at)}`}>
-              {own ? (
-                <Badge>You</Badge>
-              ) : (
-                <AskFirst team={team} verb="Revoke" what={`the key of ${name}`} change={{ change: 'revoke-key', id }}>
-                  It stops working at once, and so do the apps that were connected with it. This cannot be undone.
-                </AskFirst>
-              )}
-            </Row>
-          );
-        })}
+        {keys.map((record) => (
+          <KeyRow key={record.id} team={team} record={record} />
+        ))}
       </div>
       {inviting && <InviteDialog team={team} onClose={() => setInviting(false)} />}
     </Section>

@@ -10,6 +10,8 @@ import { Empty, Loaded } from '../kit/states.tsx';
 import { JoinDialog } from '../settings/team.tsx';
 import { Apps, Links } from './apps-and-links.tsx';
 import type { Team } from './changes.tsx';
+import { Domains } from './domains.tsx';
+import { Erasures } from './erasures.tsx';
 import { Keys } from './keys.tsx';
 import { Members } from './members.tsx';
 
@@ -21,8 +23,10 @@ function Sections({ team }: { team: Team }): ReactNode {
     <>
       {administered && <Members team={administered} />}
       {administered && <Keys team={administered} />}
+      {administered && <Domains team={administered} />}
       <Apps team={team} />
       <Links team={team} />
+      {administered && <Erasures team={administered} />}
       {!administered && <p className="muted">Members, keys and restricted domains are managed by the team’s admins.</p>}
     </>
   );

@@ -1,3 +1,4 @@
+import * as nextSdk from '@modelcontextprotocol/client';
 import { type OAuthClientProvider, UnauthorizedError } from '@modelcontextprotocol/sdk/client/auth.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -15,7 +16,11 @@ import { onBothDatabases, serve, travel } from './support.ts';
 let browser: Browser;
 
 /** The SDK's own OAuth client, which is told nothing but the address. `consent` is what its user does in the browser. */
-async function connect(address: string, consent: (page: Page) => Promise<void>) {
+async function connect(
+  address: string,
+  consent: (page: Page) => Promise<void>,
+  sdk: any = { Client, StreamableHTTPClientTransport },
+) {
   const redirectUrl = `${await startAppPage()}/callback`;
   const kept: any = {};
   const keep = (values: object) => void Object.assign(kept, values);
@@ -31,18 +36,19 @@ async function connect(address: string, consent: (page: Page) => Promise<void>) 
     redirectToAuthorization: (link) => keep({ link: link.href }),
     invalidateCredentials: () => keep({ tokens: undefined }),
   };
-  const transport = () => new StreamableHTTPClientTransport(new URL(address), { authProvider });
+  const transport = () => new sdk.StreamableHTTPClientTransport(new URL(address), { authProvider });
   const refused = transport();
-  await expect(new Client({ name: 'sdk', version: '1' }).connect(refused)).rejects.toThrow(UnauthorizedError);
+  await expect(new sdk.Client({ name: 'sdk', version: '1' }).connect(refused)).rejects.toThrow('Unauthorized');
 
   const page = await browser.newPage({ viewport: { width: 390, height: 760 } });
   onTestFinished(() => page.close());
   await page.goto(kept.link);
   await consent(page);
   await see(page, 'Back in the app');
-  await refused.finishAuth(new URL(page.url()).searchParams.get('code')!);
+  const returned = new URL(page.url()).searchParams;
+  await refused.finishAuth(returned.get('code'), returned.get('iss'));
 
-  const client = new Client({ name: 'sdk', version: '1' });
+  const client = new sdk.Client({ name: 'sdk', version: '1' });
   onTestFinished(() => client.close());
   await client.connect(transport());
   return { ...withCalls(client), kept };
@@ -82,19 +88,27 @@ describeWith('Chromium', chromiumPath, 'the SDK’s OAuth client', () => {
     });
   });
 
-  test.for(['/mcp/acme', ''])('takes a pasted key at a server under a path, given /brain%s', async (path, { home }) => {
+  test.for([
+    { path: '/mcp/acme', line: 1, sdk: undefined },
+    { path: '', line: 1, sdk: undefined },
+    { path: '/mcp', line: 2, sdk: nextSdk },
+  ])('version $line takes a pasted key at a server under a path, ending in $path', async ({ path, sdk }, { home }) => {
     const { url, replicas } = await startBalancer();
     const server = await serve(home, { FRAME_PUBLIC_URL: `${url}/brain` });
     replicas.push(server.url);
     const key = await server.key('acme', 'read');
 
-    const { call } = await connect(`${url}/brain${path}`, async (page) => {
-      await page.getByLabel('Your key').fill(key.slice(0, -1));
-      await page.keyboard.press('Enter');
-      await see(page, 'does not know that key');
-      await page.getByLabel('Your key').fill(key);
-      await press(page, 'Allow with this key');
-    });
+    const { call } = await connect(
+      `${url}/brain${path}`,
+      async (page) => {
+        await page.getByLabel('Your key').fill(key.slice(0, -1));
+        await page.keyboard.press('Enter');
+        await see(page, 'does not know that key');
+        await page.getByLabel('Your key').fill(key);
+        await press(page, 'Allow with this key');
+      },
+      sdk,
+    );
     expect((await call('brain_list')).total).toBe(0);
   });
 });

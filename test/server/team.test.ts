@@ -28,14 +28,18 @@ onBothDatabases('the Team page’s requests', (database) => {
 
   test('a member sees and ends only what is their own, and an admin only their company’s', async ({ home }) => {
     const { admin, writer, stranger } = await team(home);
+    expect(await admin.change({ change: 'restrict-domain', domain: 'board', accounts: ['key:ana'] })).toBe('200');
     const [all, own] = [await admin.overview(), await writer.overview()];
     expect(all).toMatchObject({ apps: [{ account: 'key:ana' }, { account: 'key:bo' }], links: [{}, {}] });
     expect(JSON.stringify(all)).not.toMatch(/key:cy|globex|hash|holder/);
     expect(own).toMatchObject({ apps: [{ account: 'key:bo' }], links: [{ name: 'bo.pdf' }] });
     expect(own.admin).toBeUndefined();
+    expect(JSON.stringify([own, await stranger.overview()])).not.toContain('board');
 
     const ofAdmin = [
       { change: 'revoke-key', id: all.admin.keys[0].id },
+      { change: 'key-scope', id: all.admin.keys[1].id, scope: 'admin' },
+      { change: 'open-domain', domain: 'board' },
       { change: 'disconnect-app', id: all.apps[0].id },
       { change: 'withdraw-link', id: all.links[0].id },
     ];

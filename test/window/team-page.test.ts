@@ -72,6 +72,8 @@ describeWith('PostgreSQL with pgvector', initdb, 'on PostgreSQL', () => {
       expect(await outcomeOf(fetch(link))).toBe('404 link.not-found');
       await confirm(page, 'Disconnect', `${MARKUP} from cy (key)`);
       expect(await outcomeOf(team.whoami(access_token))).toBe('401 credential.revoked');
+      await page.getByLabel('Access of the key of cy').selectOption('Can read');
+      await eventually(async () => (await (await team.whoami(cy)).json()).scope).toBe('read');
       await confirm(page, 'Revoke', 'the key of cy');
       expect(await outcomeOf(team.whoami(cy))).toBe('401 credential.revoked');
 
@@ -88,6 +90,46 @@ describeWith('PostgreSQL with pgvector', initdb, 'on PostgreSQL', () => {
       await press(page, 'Add');
       await see(page, 'Has not signed in yet');
       expect((await (await team.whoami(await team.idTokenOf('di@acme.test'))).json()).scope).toBe('admin');
+    });
+
+    test('an admin restricts a domain, admits someone, opens it, and sees who erased what', async ({
+      page,
+      visit,
+      app,
+      folder,
+    }) => {
+      const team = await teamOnPostgres(folder);
+      const { call } = await team.connect('acme', 'write', 'cy');
+      await call('brain_remember', { content: 'The offer is four million.', domain: 'board' });
+      const { id } = await call('brain_remember', { content: 'A slip of the pen.' });
+      await call('brain_forget', { id });
+      const seenByCy = async () => (await call('brain_list', { domain: 'board' })).total;
+      await joinTeam(app, team.url, await team.key('acme', 'admin', 'ana'));
+      await visit('team');
+      await see(region(page, 'Erasures'), 'cy (key) erased 1 memory');
+      await press(page, 'Copy ids');
+      await eventually(() => copied(page)).toBe(id);
+
+      await press(page, 'Restrict a domain…');
+      await dialog(page).getByLabel('Domain').fill('bord');
+      await see(page, 'Check the spelling');
+      await dialog(page).getByLabel('Domain').fill('Board');
+      await page.getByLabel('Others').fill('Di@acme.test, ');
+      await expectAccessible(page);
+      await page.screenshot({ path: '/tmp/oauth20-invite.png' }); // SHOT
+      await press(page, 'Restrict');
+      await see(page, 'Only di@acme.test, ana (key)');
+      expect(await seenByCy()).toBe(0);
+      await page.setViewportSize({ width: 900, height: 1100 }); // SHOT
+      await page.screenshot({ path: '/tmp/oauth20-team.png' }); // SHOT
+
+      await press(page, 'Change board');
+      await dialog(page).getByLabel('cy (key)').check();
+      await press(page, 'Save');
+      await see(page, 'ana (key), cy (key)');
+      expect(await seenByCy()).toBe(1);
+      await confirm(page, 'Open', 'board to everyone');
+      expect(await team.store.domains.list('acme')).toEqual([]);
     });
 
     test('an invitation is shown once and joins in one paste; the member withdraws their link and copies a note', async ({

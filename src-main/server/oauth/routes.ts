@@ -23,7 +23,9 @@ const AUTHORIZATIONS_A_MINUTE = 60;
 function limitedTo(perMinute: number): MiddlewareHandler<Env> {
   const [each, all] = [new RateLimit(perMinute), new RateLimit(perMinute * 5)];
   return (c, next) => {
-    each.spend(c.req.header('x-forwarded-for')?.split(',').at(-1) ?? String(c.env.incoming.socket.remoteAddress));
+    each.spend(
+      c.req.header('x-forwarded-for')?.split(',').at(-1)?.slice(-64) ?? String(c.env.incoming.socket.remoteAddress),
+    );
     all.spend('all');
     return next();
   };
