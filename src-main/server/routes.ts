@@ -107,7 +107,9 @@ function routes(parts: RouteParts): Hono<Env> {
     log('team.changed', { company, account, change: data.change });
     return c.json(changed, 200, NO_STORE);
   });
-  app.get('/join/:company', (c) => pageResponse(joinPage(`${ownAddresses()[0]}/mcp/${c.req.param('company')}`)));
+  app.get('/join/:company{[\\w-]+}', (c) =>
+    pageResponse(joinPage(`${ownAddresses()[0]}/mcp/${c.req.param('company')}`)),
+  );
 
   app.post('/files', inPerson, async (c) => {
     requireScope(c.var.principal, 'write', 'Sharing a PDF');

@@ -91,7 +91,7 @@ export function Domains({ team }: { team: Administered }): ReactNode {
             <Button aria-label={`Change ${domain}`} onClick={() => setDialog({ editing: { domain, accounts } })}>
               Change…
             </Button>
-            <AskFirst team={team} verb="Open" what={`${domain} to everyone`} change={{ change: 'open-domain', domain }}>
+            <AskFirst team={team} verb="Unrestrict" what={domain} change={{ change: 'open-domain', domain }}>
               The whole team will be able to read all that is in it, including what was written while it was restricted.
             </AskFirst>
           </Row>

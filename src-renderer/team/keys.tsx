@@ -33,7 +33,10 @@ function InviteDialog({ team, onClose }: { team: Administered; onClose(): void }
       </Dialog>
     );
   }
-  const isTaken = team.admin.keys.some(({ account }) => account === `key:${name.trim()}`);
+  const { keys, domains } = team.admin;
+  // A restricted domain may still name a key that was revoked.
+  const inUse = [...keys.map(({ account }) => account), ...domains.flatMap(({ accounts }) => accounts)];
+  const isTaken = inUse.includes(`key:${name.trim()}`);
   const run = (): void => create.mutate({ change: 'create-key', name, scope });
   return (
     <Dialog
@@ -50,8 +53,8 @@ function InviteDialog({ team, onClose }: { team: Administered; onClose(): void }
         onChange={setName}
       />
       {isTaken && (
-        <Notice tone="warn" title="A key has that name already">
-          Keys with one name count as one person. For someone else, choose another.
+        <Notice tone="warn" title="That name is in use">
+          Keys with one name count as one person, with the same restricted domains. For someone else, choose another.
         </Notice>
       )}
       <SelectField label="Access" hint={SCOPE_HINT} value={scope} options={SCOPE_OPTIONS} onChange={setScope} />

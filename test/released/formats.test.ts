@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished } from 'vitest';
+import { appAt } from '../server/oauth-client.ts';
 import { connectHttp, initdb, outcomeOf, post, serve, travel } from '../server/support.ts';
 import { connectStdio, runCommand, startService } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
@@ -55,6 +56,8 @@ async function expectServer(env, { key, revoked, signIn, exported }) {
   const { url } = await startService(['serve', '--port', '0'], { env });
   expect(await outcomeOf(post(`${url}/mcp`, revoked, 'ping'))).toBe('401 credential.revoked');
   await expectUsable((await connectHttp(`${url}/mcp/acme`, key)).call);
+  const { access_token } = await (await appAt(url)).connect(key);
+  expect(await outcomeOf(post(`${url}/mcp/acme`, access_token, 'ping'))).toBe('200');
 }
 
 for (const version of readdirSync(fixtures)) {

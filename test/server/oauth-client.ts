@@ -17,7 +17,7 @@ export function browserAt(server: string) {
     if (location?.startsWith(`${origin}/`)) return go(location);
     return { url, status: response.status, text, leftFor: location ? new URL(location) : undefined };
   }
-  return go;
+  return Object.assign(go, { cookies });
 }
 
 export const registerAt = (server: string, metadata: object, headers = {}) =>

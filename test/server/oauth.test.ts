@@ -193,6 +193,21 @@ test('consent is asked for each time, and counts only from this browser and this
   expect((await go(again.url, { choice: 'cancel' })).leftFor!.searchParams.get('error')).toBe('access_denied');
 });
 
+test('behind TLS, the cookie of a Google sign-in is one that no other host can set', async ({ home }) => {
+  const oidc = await startOidc();
+  onTestFinished(oidc.close);
+  const origin = 'https://brain.acme.test';
+  const { url } = await serve(home, { ...oidc.webServerEnv, FRAME_PUBLIC_URL: origin });
+  const go = browserAt(url);
+  const { pathname } = (await go((await appAt(url)).link({ resource: origin }))).leftFor!;
+  const { searchParams } = (await go(url + pathname, { choice: 'google' }, origin)).leftFor!;
+  expect(searchParams.get('redirect_uri')).toBe(`${origin}/google/callback`);
+  expect([...go.cookies.keys()]).toContain('__Host-frame_sign_in');
+
+  const declined = new URLSearchParams({ error: 'access_denied', state: searchParams.get('state')!, iss: oidc.issuer });
+  expect((await go(`${url}/google/callback?${declined}`)).text).toContain('The sign-in was declined.');
+});
+
 test('registration takes safe redirects only, gives no secret, and is rate-limited', async ({ home }) => {
   const { url } = await serve(home);
   for (const unsafe of ['http://app.test/back', 'javascript:alert(1)', 'https://app.test/#part', 'nowhere']) {

@@ -116,19 +116,16 @@ describeWith('PostgreSQL with pgvector', initdb, 'on PostgreSQL', () => {
       await dialog(page).getByLabel('Domain').fill('Board');
       await page.getByLabel('Others').fill('Di@acme.test, ');
       await expectAccessible(page);
-      await page.screenshot({ path: '/tmp/oauth20-invite.png' }); // SHOT
       await press(page, 'Restrict');
       await see(page, 'Only di@acme.test, ana (key)');
       expect(await seenByCy()).toBe(0);
-      await page.setViewportSize({ width: 900, height: 1100 }); // SHOT
-      await page.screenshot({ path: '/tmp/oauth20-team.png' }); // SHOT
 
       await press(page, 'Change board');
       await dialog(page).getByLabel('cy (key)').check();
       await press(page, 'Save');
       await see(page, 'ana (key), cy (key)');
       expect(await seenByCy()).toBe(1);
-      await confirm(page, 'Open', 'board to everyone');
+      await confirm(page, 'Unrestrict', 'board');
       expect(await team.store.domains.list('acme')).toEqual([]);
     });
 
