@@ -41,7 +41,8 @@ test("a PDF's text knows its pages", async () => {
 });
 
 test('a Word file has its own date, bold lines as headings, and no deleted words', async () => {
-  const body = `<w:body><w:p><w:r><w:rPr><w:b/></w:rPr><w:t>Parking</w:t></w:r></w:p><w:p><w:del><w:r><w:delText>Free</w:delText></w:r></w:del><w:ins><w:r><w:t>Paid</w:t></w:r></w:ins></w:p></w:body>`;
+  const body = `<w:body><w:p><w:r><w:rPr><w:b/></w:rPr><w:t>Parking</w:t></w:r></w:p>
+    <w:p><w:del><w:r><w:delText>Free</w:delText></w:r></w:del><w:ins><w:r><w:t>Paid</w:t></w:r></w:ins></w:p></w:body>`;
   const doc = await docOf(
     'a.docx',
     edited('handbook.docx', 'word/document.xml', (xml) => xml.replace(/<w:body>.*<\/w:body>/s, body)),
@@ -51,7 +52,9 @@ test('a Word file has its own date, bold lines as headings, and no deleted words
 
 test('a workbook shows figures as the sheet does, and names the hidden sheet that it leaves out', async () => {
   expect(await read('budget.xlsx')).toMatchObject({
-    text: '## Costs\n\nFit-out budget\n\n| Item | Due | Discount | Cost |\n| --- | --- | --- | --- |\n| Desks \\| oak | 2025-04-02 | 15% | 1200.5 |\n| Chairs |  | 5% | 2401 |',
+    text:
+      '## Costs\n\nFit-out budget\n\n| Item | Due | Discount | Cost |\n| --- | --- | --- | --- |\n' +
+      '| Desks \\| oak | 2025-04-02 | 15% | 1200.5 |\n| Chairs |  | 5% | 2401 |',
     warnings: [expect.stringContaining('Salaries')],
   });
 });

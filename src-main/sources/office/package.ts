@@ -14,7 +14,8 @@ export type Xml = { name: string; attributes: Record<string, string>; children: 
 /** Every file made with python-docx or python-pptx, as assistants' files are, has the dates of its template. */
 const TEMPLATE_DATES = ['2013-12-23T23:15:00Z', '2013-01-27T09:14:16Z', '2013-01-27T09:15:58Z'];
 
-export const MAX_PART = 30 * MB;
+/** As a tree, XML takes about seventy times its size in memory. */
+export const MAX_PART = 15 * MB;
 
 /** Elements named `each.name` are handed over as they end and not kept, so a large sheet never becomes one tree. */
 export async function xmlOf(zip: Zip, path: string, each?: { name: string; take(element: Xml): void }): Promise<Xml> {

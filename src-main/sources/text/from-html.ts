@@ -6,6 +6,8 @@ import { checkTableSize } from './write.ts';
 
 const UNSEEN = new Set(['head', 'script', 'style', 'template', 'noscript', 'nav', 'svg', 'iframe', 'button', 'select']);
 const BLOCK = /^(?:p|div|li|ul|ol|br|pre|blockquote|h[1-6])$/;
+const WRAPPER = /^(?:html|body|main|article|section|div)$/;
+const STRETCH = 200;
 const TABLE_PART = /^(?:thead|tbody|tfoot|tr|td|th|caption)$/;
 
 export function elementsIn(node: Nodes, name: RegExp, found: Element[] = []): Element[] {
@@ -79,11 +81,27 @@ function tidy(node: Root['children'][number]): ElementContent[] {
   return node.tagName === 'table' ? tidyTable(node) : [node];
 }
 
+/** The converter's time grows with the square of a node's children, so a long document goes through it in stretches. */
+function stretchesOf(nodes: ElementContent[], stretches: ElementContent[][] = [[]]): ElementContent[][] {
+  for (const node of nodes) {
+    const name = node.type === 'element' ? node.tagName : '';
+    if (node.type === 'element' && WRAPPER.test(name)) {
+      stretches.push([]);
+      stretchesOf(node.children, stretches).push([]);
+    } else if (/^(?:p|h[1-6])$/.test(name) && Number(stretches.at(-1)?.length) > STRETCH) stretches.push([node]);
+    else stretches.at(-1)?.push(node);
+  }
+  return stretches;
+}
+
 /** Changes the tree that it is given. */
 export function markdownOf(tree: Root | Element): { text: string; hrefs: string[] } {
-  const root: Root = { type: 'root', children: tree.children.flatMap(tidy) };
+  const root = element('div', tree.children.flatMap(tidy));
   const hrefs = elementsIn(root, /^a$/).map(({ properties }) => String(properties.href));
   // Its escapes put backslashes into every email and web address.
   const gfm = gfmToMarkdown({ tablePipeAlign: false }).extensions?.slice(1);
-  return { hrefs, text: toMarkdown(toMdast(root), { bullet: '-', extensions: gfm }) };
+  const texts = stretchesOf(root.children)
+    .filter((nodes) => nodes.some((node) => wordsIn(node).trim()))
+    .map((children) => toMarkdown(toMdast({ type: 'root', children }), { bullet: '-', extensions: gfm }));
+  return { hrefs, text: texts.filter(Boolean).join('\n') };
 }
