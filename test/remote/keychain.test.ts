@@ -118,7 +118,7 @@ describeWith('gnome-keyring', hasKeyring, 'the keychain', () => {
       const script = `
         const { readEnvironment } = await import('./src-main/base/environment.ts');
         const { Host } = await import('./src-main/host/host.ts');
-        const { createRemoteBrains } = await import('./src-main/host/remote-brains.ts');
+        const { createRemoteBrains } = await import('./src-main/remote/remote-brains.ts');
         const remote = createRemoteBrains(new Host(readEnvironment(process.env, '/')));
         const settings = { BRAIN_URL: process.env.BRAIN_URL };
         ${steps}`;

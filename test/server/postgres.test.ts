@@ -147,7 +147,7 @@ describeWith('PostgreSQL with pgvector', initdb, 'The brain on PostgreSQL', () =
       const edits = members.map(({ call }, at) =>
         call('brain_doc_write', { path: 'plan', content: `${expected_revision} ${at}`, expected_revision }).then(
           () => 'won',
-          ({ message }) => /conflict/.exec(message)?.[0] ?? message,
+          ({ code, message }) => /conflict/.exec(code)?.[0] ?? message,
         ),
       );
       expect((await Promise.all(edits)).sort()).toEqual(['conflict', 'won']);
