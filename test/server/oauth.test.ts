@@ -193,6 +193,14 @@ test('consent is asked for each time, and counts only from this browser and this
   expect((await go(again.url, { choice: 'cancel' })).leftFor!.searchParams.get('error')).toBe('access_denied');
 });
 
+test('an app may refresh with all the scopes that the server lists', async ({ home }) => {
+  const { url, key } = await serve(home);
+  const { scopes_supported } = await (await fetch(`${url}/.well-known/oauth-authorization-server`)).json();
+  const app = await appAt(url);
+  const { refresh_token } = await app.connect(await key('acme', 'read'));
+  expect(await app.refresh(refresh_token, { scope: scopes_supported.join(' ') })).toMatchObject({ scope: 'brain' });
+});
+
 test('behind TLS, the cookie of a Google sign-in is one that no other host can set', async ({ home }) => {
   const oidc = await startOidc();
   onTestFinished(oidc.close);

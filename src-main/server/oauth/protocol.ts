@@ -98,6 +98,11 @@ export function createProtocol({ store, access, ownAddresses, log }: GateParts):
     },
   });
   provider.proxy = true;
+  // The library would list OpenID's scopes. Apps ask for what is listed, and a refresh that names those is refused.
+  provider.use(async (context, next) => {
+    await next();
+    if (context.oidc?.route === 'discovery') Object.assign(context.body as object, { scopes_supported: [OAUTH_SCOPE] });
+  });
   // Anyone may register a redirect address, so a faulty request is shown here and sends the browser nowhere.
   provider.on('authorization.error', ({ oidc }, error) => {
     if (oidc.route === 'authorization') error.allow_redirect = false;
