@@ -10,6 +10,7 @@ import { GROUP_NAMES } from '../src-main/base/settings.ts';
 import { Host } from '../src-main/host/host.ts';
 import { catalogPath } from '../src-main/mcp/catalog.ts';
 import { describeGroup } from '../src-main/mcp/listing.ts';
+import { viewPath } from '../src-main/mcp/views.ts';
 
 const sources = readdirSync(packagePath('src-main'), { recursive: true, encoding: 'utf8' }).map((path) =>
   path.replaceAll('\\', '/'),
@@ -78,6 +79,30 @@ function copyVendorFiles(): void {
   }
 }
 
+/** One script and one stylesheet, which mcp/views.ts puts into each view's page. A view may fetch nothing. */
+async function buildViews(): Promise<void> {
+  await build({
+    configFile: false,
+    logLevel: 'warn',
+    publicDir: false,
+    plugins: [react()],
+    build: {
+      outDir: viewPath(''),
+      emptyOutDir: true,
+      cssCodeSplit: false,
+      assetsInlineLimit: () => true,
+      // Older targets have `light-dark()` rewritten, and a host's own colours would not follow that.
+      cssTarget: 'esnext',
+      chunkSizeWarningLimit: 700,
+      license,
+      rolldownOptions: {
+        input: packagePath('src-renderer', 'views', 'main.tsx'),
+        output: { format: 'iife', entryFileNames: 'views.js', assetFileNames: 'views[extname]' },
+      },
+    },
+  });
+}
+
 const parts: Record<string, () => Promise<unknown>> = {
   // CommonJS, because Node starts it sooner than a module.
   async main() {
@@ -109,6 +134,7 @@ const parts: Record<string, () => Promise<unknown>> = {
       build: { outDir: packagePath('dist', 'renderer'), emptyOutDir: true, assetsInlineLimit: 0, license },
     });
   },
+  views: buildViews,
 };
 
 const wanted = process.argv.slice(2);

@@ -17,6 +17,10 @@ export type Call = Caller & {
 /** The worst that any arguments can do. `destroy` removes or overwrites something that cannot be had back. */
 export type Effect = 'read' | 'write' | 'destroy';
 
+/** The pages in src-renderer/views/, which some clients draw in the chat. */
+export const VIEW_NAMES = ['document', 'design', 'answer'] as const;
+export type ViewName = (typeof VIEW_NAMES)[number];
+
 export type Content = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 
 export type ToolResult = { content: Content[]; structuredContent?: Record<string, unknown>; isError?: boolean };
@@ -55,6 +59,8 @@ export type Tool<
   openWorld?: boolean;
   /** For the window and the app's own parts: served like any other, also by a team's server, but not offered to models. */
   unlisted?: boolean;
+  /** The view that shows its result or, if the tool is `unlisted`, the view that calls it. */
+  view?: ViewName;
   input: Input;
   /** True where another program's behaviour fixes the arguments: nothing is repaired, and refusals cite -32602. */
   exactArguments?: boolean;

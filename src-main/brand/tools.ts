@@ -4,6 +4,8 @@ import { AppError, type ErrorReport } from '../base/errors.ts';
 import { imageReply, toolsNeeding } from '../base/tool.ts';
 import { draftInput } from './document/draft.ts';
 import { MODES, type Mode, STRICT_NOTICE } from './lint/finding.ts';
+import { pageImages } from './page-images.ts';
+import { pagesTool } from './pages-tool.ts';
 import { savePdf } from './pdf/output.ts';
 import type { Review, Studio } from './studio.ts';
 
@@ -22,9 +24,6 @@ const HOW_TO_SHARE =
 const LIST_BUDGET = 32_000;
 const offset = z.number().min(0).optional().describe("A reply's next_offset");
 const MAX_SHOWN_PAGES = 6;
-/** Bytes. Clients refuse a result of over 1 MB, and base64 adds a third. */
-const IMAGE_BUDGET = 700_000;
-const PAGE_SCALES = [1.25, 0.9, 0.5];
 const documentInput = draftInput.extend({
   title: draftInput.shape.title.optional().describe('Default: the first # heading'),
 });
@@ -102,6 +101,7 @@ const previewHtml = defineTool({
   description:
     'Preview a branded document as a self-contained HTML file, with lint findings. Use it while drafting. Markdown as for frame_pdf_generate.',
   effect: 'write',
+  view: 'document',
   input: documentInput,
   async run(draft, call) {
     const { path, ...review } = await call.studio.savePreview({ title: '', ...draft }, call);
@@ -115,6 +115,7 @@ const generate = defineTool({
     'Use when the user wants a finished document: makes a branded PDF from Markdown. Returns its path and lint findings; pass on any warning.',
   effect: 'destroy',
   openWorld: true,
+  view: 'document',
   input: documentInput.extend({
     markdown: draftInput.shape.markdown.describe(SYNTAX),
     show_pages: z
@@ -156,28 +157,6 @@ const generate = defineTool({
   },
 });
 
-/** As many of the pages as a reply holds. One with a photograph is drawn smaller until it fits. */
-async function pageImages(
-  studio: Studio,
-  pdf: Uint8Array,
-  pages: number[],
-  signal?: AbortSignal,
-): Promise<Uint8Array[]> {
-  const images: Uint8Array[] = [];
-  let room = IMAGE_BUDGET;
-  for (const page of pages) {
-    let png: Uint8Array | undefined;
-    for (const scale of PAGE_SCALES) {
-      if (!png || png.length > room)
-        png = (await studio.pictures(pdf, { first: page, count: 1, scale }, signal))[0]?.png;
-    }
-    if (!png || png.length > room) break;
-    room -= png.length;
-    images.push(png);
-  }
-  return images;
-}
-
 type Sharing = { url?: string; expires_at?: string; share_error?: ErrorReport; sharing?: string };
 
 /** The file is already saved, so a failed upload is part of the result, not the end of the call. */
@@ -194,4 +173,4 @@ async function shared(bytes: Uint8Array, fileName: string, { share, report }: Br
   }
 }
 
-export const brandTools = [lint, tokensCheck, previewHtml, generate];
+export const brandTools = [lint, tokensCheck, previewHtml, generate, pagesTool];

@@ -1,7 +1,7 @@
 import type { Environment } from '../base/environment.ts';
 import { fileLog } from '../base/log.ts';
 import type { Tool } from '../base/tool.ts';
-import { describeTool } from '../mcp/listing.ts';
+import { describeGroup } from '../mcp/listing.ts';
 import { runTool } from '../mcp/run-tool.ts';
 import { createMcpServer } from '../mcp/server.ts';
 import { createGroup } from './groups/design.ts';
@@ -15,18 +15,14 @@ export function openBringsSession({
 }: Environment): Session & { close(): Promise<void> | undefined } {
   const log = fileLog(home);
   const { instructions, tools, close } = createGroup({ home, log, listsEveryId: true });
+  const listing = describeGroup({ instructions, tools }, { outputSchemas: true });
   const server = createMcpServer({
     name: 'brings-mcp',
-    listing: {
-      instructions,
-      tools: tools.map((tool) => describeTool(tool, { outputSchemas: true })),
-      prompts: [],
-      unlisted: [],
-    },
+    listing,
     callTool(name, input, request) {
       const tool = tools.find((candidate) => candidate.name === name) as Tool;
       return runTool(tool, input, { ...request, cwd, settings }, { log, record() {} });
     },
   });
-  return { server, banner: `${tools.length} tools`, close: () => close?.() };
+  return { server, banner: `${listing.tools.length} tools`, close: () => close?.() };
 }

@@ -31,7 +31,11 @@ export function openSession(host: Host, origin: Omit<Origin, 'client'>): Session
   const server = createMcpServer({
     name: 'frame',
     listing,
-    callTool: (name, input, { client, ...extras }) => host.run(name, input, { ...origin, client }, extras),
+    callTool(name, input, { client, ...extras }) {
+      // The call log says what a model was given, and the pictures that a view reads never reach one.
+      const logsReads = !listing.viewTools.some((tool) => tool.name === name);
+      return host.run(name, input, { ...origin, client }, { ...extras, logsReads });
+    },
     async promptText(name, input, { client }) {
       const group = groupOf('prompts', name);
       const prompt = group && (await host.group(group)).prompts?.find((candidate) => candidate.name === name);

@@ -21,6 +21,8 @@ export function listingOf(groups: readonly GroupName[]): Listing {
     instructions: listings.map(({ instructions }) => instructions).join('\n\n'),
     tools: listings.flatMap(({ tools }) => tools),
     unlisted: listings.flatMap(({ unlisted }) => unlisted),
+    viewOf: Object.assign({}, ...listings.map(({ viewOf }) => viewOf)),
+    viewTools: listings.flatMap(({ viewTools }) => viewTools),
     prompts: listings.flatMap(({ prompts }) => prompts),
   };
 }

@@ -1,11 +1,11 @@
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import {
-  ErrorCode,
-  ListPromptsRequestSchema,
-  ListResourcesRequestSchema,
-  ListResourceTemplatesRequestSchema,
-} from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, ListPromptsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { createMcpServer, type McpService } from './server.ts';
+import { declaresViews } from './views.ts';
+
+// A client repeats its session's id in each request. The id alone says that it draws views, so the server keeps nothing.
+const SESSION_HEADER = 'mcp-session-id';
+const VIEWS_SESSION = 'views-';
 
 const protocolError = (code: ErrorCode, message: string): Response =>
   Response.json({ jsonrpc: '2.0', id: null, error: { code, message } }, { status: 400 });
@@ -25,14 +25,16 @@ export async function answerOverHttp(
   // MCP dropped batches in 2025, and one would count as a single request against the rate limit.
   if (Array.isArray(message)) return protocolError(ErrorCode.InvalidRequest, 'Send one message a request.');
 
-  const server = createMcpServer(serviceFor(message?.method));
+  const drawsViews = request.headers.get(SESSION_HEADER)?.startsWith(VIEWS_SESSION);
+  const server = createMcpServer({ ...serviceFor(message?.method), drawsViews });
   // Some clients ask for these whatever a server offers, and show a refusal as a fault.
   server.registerCapabilities({ resources: {}, prompts: {} });
-  server.setRequestHandler(ListResourcesRequestSchema, () => ({ resources: [] }));
-  server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
   server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: [] }));
 
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
-  return transport.handleRequest(request, { parsedBody: message });
+  const response = await transport.handleRequest(request, { parsedBody: message });
+  if (declaresViews(server.getClientCapabilities()))
+    response.headers.set(SESSION_HEADER, VIEWS_SESSION + crypto.randomUUID());
+  return response;
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Effect, Prompt, Tool, Toolset } from '../base/tool.ts';
+import type { Effect, Prompt, Tool, Toolset, ViewName } from '../base/tool.ts';
 
 type ObjectSchema = { type: 'object'; properties?: Record<string, object>; required?: string[] };
 
@@ -18,6 +18,9 @@ export type Listing = {
   prompts: Omit<Prompt, 'text'>[];
   /** The names of the tools that are served and not listed. */
   unlisted: string[];
+  /** For clients that draw views: the view of each tool that has one, and the tools that only views call. */
+  viewOf: Record<string, ViewName>;
+  viewTools: ListedTool[];
 };
 
 const HINTS: Record<Effect, object> = {
@@ -40,7 +43,9 @@ function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): ObjectSchema {
   return { ...rest, type: 'object' } as ObjectSchema;
 }
 
-export function describeTool(tool: Tool, { outputSchemas = false } = {}): ListedTool {
+type ListingOptions = { outputSchemas?: boolean };
+
+export function describeTool(tool: Tool, { outputSchemas }: ListingOptions = {}): ListedTool {
   return {
     name: tool.name,
     description: tool.description,
@@ -50,11 +55,14 @@ export function describeTool(tool: Tool, { outputSchemas = false } = {}): Listed
   };
 }
 
-export function describeGroup({ instructions, tools, prompts = [] }: Toolset): Listing {
+export function describeGroup({ instructions, tools, prompts = [] }: Toolset, options?: ListingOptions): Listing {
+  const unlisted = tools.filter((tool) => tool.unlisted);
   return {
     instructions,
-    tools: tools.filter(({ unlisted }) => !unlisted).map((tool) => describeTool(tool)),
-    unlisted: tools.filter(({ unlisted }) => unlisted).map(({ name }) => name),
+    tools: tools.filter(({ unlisted }) => !unlisted).map((tool) => describeTool(tool, options)),
+    unlisted: unlisted.map(({ name }) => name),
+    viewOf: Object.fromEntries(tools.flatMap(({ name, view, unlisted }) => (view && !unlisted ? [[name, view]] : []))),
+    viewTools: unlisted.filter(({ view }) => view).map((tool) => describeTool(tool, options)),
     prompts: prompts.map(({ text: _, ...prompt }) => prompt),
   };
 }

@@ -15,6 +15,7 @@ import type { Call, Progress, ToolResult } from '../base/tool.ts';
 import { VERSION } from '../base/version.ts';
 import type { Listing } from './listing.ts';
 import { failure, unknownToolError } from './run-tool.ts';
+import { declaresViews, serveViews, toolsWithViews } from './views.ts';
 
 export type McpServer = Server;
 
@@ -24,6 +25,8 @@ export type McpService = {
   name: string;
   listing: Listing;
   callTool(name: string, input: unknown, request: McpRequest): Promise<ToolResult>;
+  /** For a server that never sees the handshake. Otherwise the client's capabilities decide. */
+  drawsViews?: boolean;
   /** Called once the client has said who it is. */
   onClient?(client: string): void;
   promptText?(name: string, input: Record<string, string>, request: McpRequest): Promise<string>;
@@ -47,16 +50,26 @@ const ToolCallSchema = CallToolRequestSchema.extend({
 });
 
 /** A fixed list of tools and prompts as an MCP server, ready for any transport. */
-export function createMcpServer({ name, listing, callTool, promptText, onClient }: McpService): Server {
+export function createMcpServer(service: McpService): Server {
+  const { name, listing, callTool, promptText, onClient } = service;
   const { instructions, tools, unlisted, prompts } = listing;
-  const capabilities = promptText ? { tools: {}, prompts: {} } : { tools: {} };
-  const server = new Server({ name, version: VERSION }, { capabilities, instructions, jsonSchemaValidator });
+  const drawsViews = (): boolean => service.drawsViews ?? declaresViews(server.getClientCapabilities());
+  const capabilities = {
+    tools: {},
+    ...(promptText && { prompts: {} }),
+    // Read as the handshake is answered. Other clients would give their model tools for browsing resources.
+    get resources() {
+      return !server.getClientCapabilities() || drawsViews() ? {} : undefined;
+    },
+  };
+  const server: Server = new Server({ name, version: VERSION }, { capabilities, instructions, jsonSchemaValidator });
 
   const introduce = (): void => onClient?.(clientName(server));
   // The SDK handles a notification ahead of a request that arrives with it, as a replayed handshake does.
   server.oninitialized = () => (server.getClientVersion() ? introduce() : void setImmediate(introduce));
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: drawsViews() ? toolsWithViews(listing) : tools }));
+  serveViews(server, () => (drawsViews() ? Object.values(listing.viewOf) : []));
   server.setRequestHandler(ToolCallSchema, ({ params }, { signal, sendNotification }) => {
     if (!tools.some((tool) => tool.name === params.name) && !unlisted.includes(params.name))
       return failure(unknownToolError(params.name));

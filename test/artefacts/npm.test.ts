@@ -67,7 +67,7 @@ test('npx runs the packed file', async ({ folder }) => {
 });
 
 test('NOTICE.md covers each bundled library that ships no licence text of its own', () => {
-  const lists = ['main', 'workers', 'renderer'].map((part) =>
+  const lists = ['main', 'workers', 'renderer', 'views'].map((part) =>
     readFileSync(packagePath('dist', part, 'LICENSES.md'), 'utf8'),
   );
   expect(lists.join()).toContain('Meta Platforms');

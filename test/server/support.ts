@@ -64,8 +64,8 @@ export async function outcomeOf(response: Response | Promise<Response>) {
   return answer.ok ? String(answer.status) : `${answer.status} ${JSON.parse(body).error.code}`;
 }
 
-export async function connectHttp(url: string, credential: string) {
-  const client = new Client({ name: 'test-client', version: '1' });
+export async function connectHttp(url: string, credential: string, capabilities = {}) {
+  const client = new Client({ name: 'test-client', version: '1' }, { capabilities });
   const requestInit = { headers: { ...bearer(credential), 'x-frame-client': 'test-client' } };
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
   onTestFinished(() => client.close());

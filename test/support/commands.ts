@@ -52,7 +52,7 @@ export async function startService(args: string[], options: Options) {
 }
 
 /** The SDK's client on a built stdio command. `through` is a program that runs Node, such as one that sets limits. */
-export async function connectStdio(options: Options & { client?: string; through?: string[] }) {
+export async function connectStdio(options: Options & { client?: string; through?: string[]; capabilities?: object }) {
   const [command, ...args] = [...(options.through ?? []), process.execPath, ...(options.nodeArgs ?? [])];
   const transport = new StdioClientTransport({
     command,
@@ -65,7 +65,10 @@ export async function connectStdio(options: Options & { client?: string; through
   transport.stderr?.on('data', (chunk) => {
     stderr += chunk;
   });
-  const client = new Client({ name: options.client ?? 'test-client', version: '1' });
+  const client = new Client(
+    { name: options.client ?? 'test-client', version: '1' },
+    { capabilities: options.capabilities },
+  );
   onTestFinished(() => client.close());
   await client.connect(transport);
   return { ...withCalls(client), pid: transport.pid as number, stderr: () => stderr };

@@ -40,6 +40,7 @@ export const searchTools = [
       'Answer a question from memories, docs and graph facts, with exact, dated quotes; versions of a note come newest first. ' +
       'Use it for any question about the team, its documents, or what is due or has changed. Read closest too: it may hold the answer in other words.',
     effect: 'read',
+    view: 'answer',
     input: inputOf({ question: queryText }),
     run: ({ domain, question }, context) => ask(context.brain, searchDomain(domain, context), question, context),
     memoriesShown: ({ citations, closest = [] }) => sourceRefs([...citations, ...closest]),

@@ -12,6 +12,7 @@ export const compose = defineTool({
     'To revise, resend with replaceId.',
   // Replacing deletes what was there.
   effect: 'destroy',
+  view: 'design',
   input: z
     .object({
       ...editing,

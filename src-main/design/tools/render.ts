@@ -16,7 +16,7 @@ import { defineTool, reporting } from './replies.ts';
 const IMAGE_SIDE = 1568;
 const MAX_IMAGE_BYTES = 700_000;
 
-async function imageOf(renderer: Renderer, design: Design, request: PictureRequest): Promise<Picture> {
+export async function imageOf(renderer: Renderer, design: Design, request: PictureRequest): Promise<Picture> {
   const picture = await renderer.render(design, {
     fitWithin: IMAGE_SIDE,
     coarseOverBytes: MAX_IMAGE_BYTES,
@@ -47,6 +47,7 @@ export const render = defineTool({
   description:
     'Use to check your work or export it: draws a page (default: the active one) or a node as an image, or saves it to a .png or .svg outputPath.',
   effect: 'destroy',
+  view: 'design',
   input: z
     .object({
       path,
