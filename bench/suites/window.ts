@@ -78,8 +78,8 @@ async function typing(page: Page, app: App): Promise<Row> {
     title: 'Five pages',
     markdown: Array.from({ length: 15 }, (_, n) => section(n)).join('\n\n'),
   };
-  await post(app, 'brand/keep', { id: 'sample', draft });
-  const { total } = await post<{ total: number }>(app, 'brand/pages', { id: 'sample', draft, first: 1 });
+  await post(app, 'brand/keep', { id: 'sample', draft, writer: 'bench', base: 0 });
+  const { total } = await post<{ total: number }>(app, 'brand/pages', { id: 'sample', draft, first: 1, tab: 'bench' });
   await page.goto(`${app.url}#/preview`);
   await page.frameLocator('iframe').getByText('Part 14').waitFor();
   await page.getByLabel('Markdown').press('Control+End');

@@ -39,6 +39,12 @@ export function KitParts({ parts, unused }: Pick<KitReview, 'parts' | 'unused'>)
         <Section title="Not used">
           <div className="card">
             <table>
+              <thead>
+                <tr>
+                  <th>File</th>
+                  <th>Why</th>
+                </tr>
+              </thead>
               <tbody>
                 {unused.map(({ file, reason }) => (
                   <tr key={file}>

@@ -89,6 +89,16 @@ describe('a folder as a company keeps it', () => {
     expect(logoAmong([...paths])).toBe(logo);
   });
 
+  test("a kit's own layout keeps its colour, and is held to the same fonts", async ({ folder }) => {
+    const { last, codes, html } = await lookOf(folder, {
+      'logo.svg': LOGO,
+      'templates/layout.css': ':root { --accent: #7a1f5c } .document { font-family: Georgia }',
+    });
+
+    expect([last('accent'), codes]).toEqual(['#7a1f5c', ['kit.font-missing']]);
+    expect(html).not.toContain('Georgia');
+  });
+
   test('a guide that cannot be read stops no document', async ({ folder }) => {
     const { codes, last } = await lookOf(folder, { 'BRAND.md': Buffer.from('Café', 'latin1'), 'logo.svg': LOGO });
 

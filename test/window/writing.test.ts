@@ -29,7 +29,12 @@ async function pick(page: Page, button: string, path: string) {
 }
 
 describeWindow('writing, and setting up a brand', () => {
-  test('a pasted memo is saved under its own heading', async ({ page, visit, app, folder }) => {
+  test('a pasted memo is saved under its own heading, and plain text keeps its lines and list', async ({
+    page,
+    visit,
+    app,
+    folder,
+  }) => {
     app.shell.pickPath = async (_, name) => join(folder, name!);
     await visit('preview');
     await paste(page, '# Office move\r\n\r\nWe move in May.');
@@ -37,7 +42,10 @@ describeWindow('writing, and setting up a brand', () => {
 
     await see(page, 'Saved as');
     expect(readFileSync(join(folder, 'Office move.pdf'), 'latin1')).toContain('Office move');
-    await paste(page, 'No heading.');
+    await paste(page, 'Dana Roy\r\n12 King Street\r\n•\tDesks\r\n• Chairs');
+    const body = page.frameLocator('iframe').locator('.body');
+    await eventually(() => body.locator('li').count()).toBe(2);
+    expect(await body.locator('p').first().innerText()).toBe('Dana Roy\n12 King Street');
     await press(page, 'Save PDF');
     await see(page, 'Give the document a title first');
   });

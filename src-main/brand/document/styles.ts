@@ -76,36 +76,42 @@ async function readSheet(path: string): Promise<Styles> {
   return { ...sheet, css: root.toString().replaceAll('</', '<\\/') };
 }
 
-/** A team's stylesheet, and then the CSS that carries its colours and fonts into our layout. */
-async function ownSheet(
+/** A team's stylesheet and layout as one sheet, with the colours and fonts that its other files give. */
+async function ownStyles(
   ours: Styles[],
-  stylesheet: string,
+  paths: string[],
   guide: string,
   logo: string,
   fontFiles: string[],
 ): Promise<KitStyles> {
-  const sheet = stylesheet ? await readSheet(stylesheet) : undefined;
-  const faces = [...ours, sheet].flatMap((each) => each?.faces ?? []);
-  const { lookOf } = await import('../kit/look.ts');
-  const look = await lookOf({ stylesheet, css: sheet?.css ?? '', guide, logo, fontFiles, faces });
+  const read = async (path: string) => ({ ...(await readSheet(path)), path, isApplied: isApplied(path) });
+  const [sheets, { lookOf }] = await Promise.all([Promise.all(paths.map(read)), import('../kit/look.ts')]);
+  const declared = sheets.toReversed().flatMap(({ faces }) => faces);
+  const look = await lookOf({
+    sheets,
+    guide,
+    logo,
+    fontFiles,
+    faces: [...ours.flatMap(({ faces }) => faces), ...declared],
+  });
+  const givers = Object.values(look.given).flatMap(({ file }) => (file === logo ? [] : file));
   return {
     ...look,
-    faces: [...(sheet?.faces ?? []), ...look.faces],
-    files: [...new Set([...(sheet?.files ?? []), ...Object.values(look.given).map(({ file }) => file)])].filter(
-      (file) => file !== logo,
-    ),
-    warnings: [...(sheet && isApplied(stylesheet) ? sheet.warnings : []), ...look.warnings],
-    referredTo: sheet?.referredTo ?? [],
+    faces: [...declared, ...look.faces],
+    files: [...new Set([...paths, ...givers])],
+    warnings: [...sheets.flatMap((sheet) => (sheet.isApplied ? sheet.warnings : [])), ...look.warnings],
+    referredTo: sheets.flatMap(({ referredTo }) => referredTo),
   };
 }
 
-/** Our palette and blocks, the layout, then the team's own, which can therefore override any of them. A missing file's path is empty. */
-async function combine(layout: string, ...own: string[]): Promise<KitStyles> {
-  const ours = await Promise.all(
-    [bundledFile('brand.css'), bundledFile('templates/blocks.css'), layout].map(readSheet),
-  );
-  const [stylesheet = '', guide = '', logo = '', ...fontFiles] = own;
-  const theirs = own.some(Boolean) ? await ownSheet(ours, stylesheet, guide, logo, fontFiles) : undefined;
+/** Our palette, blocks and layout, then the team's own, which can therefore override them. A missing file's path is empty. */
+async function combine(...own: string[]): Promise<KitStyles> {
+  const [stylesheet = '', layout = '', guide = '', logo = '', ...fontFiles] = own;
+  const bundled = ['brand.css', 'templates/blocks.css', ...(layout ? [] : ['templates/layout.css'])];
+  const ours = await Promise.all(bundled.map((name) => readSheet(bundledFile(name))));
+  const theirs = own.some(Boolean)
+    ? await ownStyles(ours, [stylesheet, layout].filter(Boolean), guide, logo, fontFiles)
+    : undefined;
   const sheets = theirs ? [...ours, theirs] : ours;
   const css = sheets.map((sheet) => sheet.css);
   if (theirs) css.push((await import('./legible.ts')).legibleTheme(css));
@@ -125,8 +131,10 @@ async function combine(layout: string, ...own: string[]): Promise<KitStyles> {
 const combined = cachedByFiles(combine, ({ referredTo }) => referredTo);
 
 export async function loadStyles(kit: Kit): Promise<KitStyles> {
-  const own = kit.folder ? [kit.ownStylesheet(), kit.ownGuide(), kit.logo(), ...kit.ownFonts()] : [];
-  const styles = await combined(kit.file('templates/layout.css'), ...own.map((path) => path ?? ''));
+  const own = kit.folder
+    ? [kit.ownStylesheet(), kit.own('templates/layout.css'), kit.ownGuide(), kit.logo(), ...kit.ownFonts()]
+    : [];
+  const styles = await combined(...own.map((path) => path ?? ''));
   const spare = kit
     .ownFilesIn('fonts')
     .filter((path) => FONT_FILE.test(path) && !styles.faces.some((face) => face.path === path));

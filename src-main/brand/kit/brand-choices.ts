@@ -2,17 +2,15 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { AppError } from '../../base/errors.ts';
-import { readTextFile } from '../../base/files.ts';
 import { readPicture } from '../document/images.ts';
-import { MAX_KIT_FILE_BYTES } from '../kit.ts';
 import { parseColour } from '../tokens/colour.ts';
-import { guideTokens } from '../tokens/guide.ts';
 import { firstVivid, isPale, type Named, paperColours, rolesIn, tintOf } from '../tokens/roles.ts';
-import type { Token } from '../tokens/token.ts';
 import { FONT_FILE, GUIDE_FILE } from './discovery.ts';
 import { type FontFile, facesOf, readFontFiles } from './font-files.ts';
+import { namedInGuide } from './fonts.ts';
 import { logoColours } from './logo-colours.ts';
-import type { Face } from './materials.ts';
+import { readGuide } from './look.ts';
+import type { Face, Guide } from './materials.ts';
 
 const MAX_FONT_FILES = 200;
 const MAX_COPIED_BYTES = 50_000_000;
@@ -71,9 +69,10 @@ async function coloursOfLogo(path: string): Promise<string[]> {
   );
 }
 
-async function tokensOfGuide(path: string): Promise<Token[]> {
+/** A guide of any other kind, such as a PDF, is only kept. */
+async function guideAt(path: string): Promise<Guide | undefined> {
   await requireCopyable(path);
-  return GUIDE_FILE.test(path) ? (await guideTokens(await readTextFile(path, MAX_KIT_FILE_BYTES), path)).tokens : [];
+  return GUIDE_FILE.test(path) ? readGuide(path) : undefined;
 }
 
 /** A folder stands for the fonts in it. */
@@ -105,7 +104,8 @@ export async function brandOf({
 }: Answers): Promise<Brand> {
   const chosen = written ? accentOf(written) : undefined;
   const fromLogo = logo_path ? await coloursOfLogo(logo_path) : [];
-  const tokens = guide_path ? await tokensOfGuide(guide_path) : [];
+  const guide = guide_path ? await guideAt(guide_path) : undefined;
+  const tokens = guide?.tokens ?? [];
   const fonts = await fontsAt(font_paths);
 
   const { accent: fromGuide = firstVivid(tokens), tint: _, ...roles } = rolesIn(tokens);
@@ -120,13 +120,16 @@ export async function brandOf({
   const families = allFamilies.slice(0, 2);
   const faces = families.flatMap((family) => facesOf(family, fonts));
   const hasBold = fonts.some(({ family, weights }) => family === families[0] && weights[1] >= 600);
+  const namedFonts = (guide ? namedInGuide(guide, fonts) : []).map(([, { value }]) => value);
+  const lacking = [...new Set(namedFonts)].filter((family) => ![...families, 'Inter'].includes(family));
 
   const notes = [
+    lacking.length > 0 && `The guide names fonts whose files were not given: ${lacking.join(', ')}.`,
     !chosen && offered.length === 0 && 'No colour was given or found, so documents are in dark grey.',
     isPale(accent) &&
       `${accent} is too pale to read as text, so it colours rules and banners, and links are in the text colour.`,
     !logo_path && 'There is no logo, so documents show the name in its place.',
-    logo_path && fromLogo.length === 0 && 'No colour was found in the logo. If it is white, it will not show on paper.',
+    logo_path && fromLogo.length === 0 && 'No colour could be read from the logo. Check that it shows on a white page.',
     guide_path &&
       tokens.length === 0 &&
       `No colours were read from ${basename(guide_path)}. They are read from Markdown, plain text or JSON.`,

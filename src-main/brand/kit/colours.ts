@@ -1,39 +1,34 @@
-import { guideTokens } from '../tokens/guide.ts';
 import { firstVivid, isPale, type Named, paperColours, rolesIn, tintOf } from '../tokens/roles.ts';
-import type { Token } from '../tokens/token.ts';
 import { logoColours } from './logo-colours.ts';
 import type { Given, Materials } from './materials.ts';
 
-type Palette = { file: string; tokens: Token[] };
+const OUR_NAME = /^--(accent|ink|muted|tint|surface|line|danger)$/;
 
 /**
- * The layout's colours, by role. They all come from one file: the first of stylesheet, guide and logo that has a main
- * colour. In brand.css, a variable with one of our own names keeps its meaning.
+ * The layout's colours, by role. In a stylesheet that is applied, a variable with one of our names keeps its meaning.
+ * Without an accent there, the rest come from the one file that is clearest about the main colour.
  */
-export async function coloursOf({ stylesheet, guide, logo }: Materials): Promise<Map<string, Given>> {
+export async function coloursOf({ sheets, guide, logo }: Materials): Promise<Map<string, Given>> {
   const colours = new Map<string, Given>();
   const give = (role: string, { name, hex }: Named, file: string): void => {
     if (!colours.has(role)) colours.set(role, { value: hex, file, as: name });
   };
-  const sheet: Palette = { file: stylesheet?.path ?? '', tokens: stylesheet?.tokens.all() ?? [] };
-  const { accent: primary } = rolesIn(sheet.tokens);
-  for (const colour of stylesheet?.isApplied ? paperColours(sheet.tokens) : []) {
-    const role = /^--(accent|ink|muted|tint|surface|line|danger)$/.exec(colour.name)?.[1];
-    // Websites often have a pale `--accent` for backgrounds, beside their `--primary`.
-    const isBackdrop = role === 'accent' && primary && primary.name !== colour.name && isPale(colour.hex);
-    if (role && !isBackdrop) give(role, colour, sheet.file);
+  const inCss = sheets.map(({ path, tokens, isApplied }) => ({ path, isApplied, tokens: tokens.all() }));
+  for (const { path, tokens } of inCss.filter(({ isApplied }) => isApplied)) {
+    const { accent: primary } = rolesIn(tokens);
+    for (const colour of paperColours(tokens)) {
+      const role = OUR_NAME.exec(colour.name)?.[1];
+      // Websites often have a pale `--accent` for backgrounds, beside their `--primary`.
+      const isBackdrop = role === 'accent' && primary && primary.name !== colour.name && isPale(colour.hex);
+      if (role && !isBackdrop) give(role, colour, path);
+    }
   }
 
-  if (!colours.has('accent')) {
-    const palettes = [sheet];
-    if (guide && !primary)
-      palettes.unshift({ file: guide.path, tokens: (await guideTokens(guide.text, guide.path)).tokens });
-    for (const { file, tokens } of palettes) {
-      const { accent = firstVivid(tokens), ...others } = rolesIn(tokens);
-      if (!accent) continue;
-      for (const [role, colour] of Object.entries({ accent, ...others })) give(role, colour, file);
-      break;
-    }
+  const withPrimary = inCss.filter(({ tokens }) => rolesIn(tokens).accent);
+  for (const { path, tokens } of [...withPrimary, ...(guide ? [guide] : []), ...inCss]) {
+    const { accent = firstVivid(tokens), ...others } = rolesIn(tokens);
+    if (!accent || colours.has('accent')) continue;
+    for (const [role, colour] of Object.entries({ accent, ...others })) give(role, colour, path);
   }
   const [fromLogo] = logo && !colours.has('accent') ? await logoColours(logo) : [];
   if (logo && fromLogo) colours.set('accent', { value: fromLogo, file: logo });

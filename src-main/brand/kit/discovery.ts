@@ -60,4 +60,4 @@ export const stylesheetAmong = (paths: string[]): string | undefined =>
   );
 
 /** Any other stylesheet was made for a website, and gives only its colours and fonts. */
-export const isApplied = (stylesheet: string): boolean => stemOf(stylesheet) === 'brand';
+export const isApplied = (stylesheet: string): boolean => /(?:[/\\]brand|templates[/\\]layout)\.css$/i.test(stylesheet);

@@ -4,7 +4,7 @@ import { list } from 'postcss';
 import type { Warning } from '../document/draft.ts';
 import { BASE_THEME } from '../tokens/token.ts';
 import { type FontFile, facesOf, isSameFamily, readFontFiles } from './font-files.ts';
-import type { Face, Given, Materials } from './materials.ts';
+import type { Face, Given, Guide, Materials, Sheet } from './materials.ts';
 
 const VARIABLES = {
   'font-body':
@@ -23,7 +23,7 @@ type Fonts = { fonts: Map<string, Given>; faces: Face[]; warnings: Warning[] };
 
 const familiesIn = (stack: string): string[] => list.comma(stack).map((name) => name.replace(/["']/g, ''));
 
-function namedInStylesheet({ path: file, root, tokens }: NonNullable<Materials['stylesheet']>): [string, Given][] {
+function namedInStylesheet({ path: file, root, tokens, isApplied }: Sheet): [string, Given][] {
   const named: [string, Given][] = [];
   const variables = tokens
     .all()
@@ -33,7 +33,8 @@ function namedInStylesheet({ path: file, root, tokens }: NonNullable<Materials['
       variables.find(({ name }) => name === `--${role}`) ?? variables.find(({ name }) => pattern.test(name));
     if (token?.resolved) named.push([role, { value: token.resolved, file, as: token.name }]);
   }
-  root.walkRules(/^(?:html|body|h1)\s*(?:,|$)/, ({ selector, nodes }) => {
+  // Where the sheet is applied, a rule for h1 is meant for that heading alone.
+  root.walkRules(isApplied ? /^(?:html|body)\s*(?:,|$)/ : /^(?:html|body|h1)\s*(?:,|$)/, ({ selector, nodes }) => {
     const role = selector.startsWith('h1') ? 'font-heading' : 'font-body';
     for (const node of nodes) {
       if (node.type === 'decl' && node.prop === 'font-family')
@@ -44,7 +45,7 @@ function namedInStylesheet({ path: file, root, tokens }: NonNullable<Materials['
 }
 
 /** A family that has files counts wherever the guide mentions it. Any other must follow a label such as "Font:". */
-function namedInGuide({ path: file, text }: NonNullable<Materials['guide']>, files: FontFile[]): [string, Given][] {
+export function namedInGuide({ path: file, text }: Guide, files: FontFile[]): [string, Given][] {
   const roleIn = (words: string): string => (HEADINGS.test(words) ? 'font-heading' : 'font-body');
   const families = [...new Set(files.map(({ family }) => family))].sort((a, b) => b.length - a.length);
   const mentioned = text.split(/\n|[.;,] | and /).flatMap((clause): [string, Given][] => {
@@ -59,7 +60,7 @@ function namedInGuide({ path: file, text }: NonNullable<Materials['guide']>, fil
 }
 
 /** The layout's fonts by role, and the faces that they need. It also rewrites each `font-family` of an applied stylesheet. */
-export async function fontsOf({ stylesheet, guide, fontFiles, faces: declared }: Materials): Promise<Fonts> {
+export async function fontsOf({ sheets, guide, fontFiles, faces: declared }: Materials): Promise<Fonts> {
   const files = await readFontFiles(...fontFiles.filter((path) => !declared.some((face) => face.path === path)));
   const faces: Face[] = [];
   const missing = new Map<string, string>();
@@ -75,17 +76,22 @@ export async function fontsOf({ stylesheet, guide, fontFiles, faces: declared }:
     return kept.map((family) => `"${family}"`);
   }
 
-  let named = stylesheet ? namedInStylesheet(stylesheet) : [];
+  let named = sheets.flatMap(namedInStylesheet).filter(([, { value }]) => value);
   if (named.length === 0 && guide) named = namedInGuide(guide, files);
   const lone = files.filter(({ isForOtherScripts }) => !isForOtherScripts);
-  if (named.length === 0 && !stylesheet?.isApplied && lone[0] && lone.every(({ family }) => family === lone[0]?.family))
+  if (
+    named.length === 0 &&
+    !sheets.some(({ isApplied }) => isApplied) &&
+    lone[0] &&
+    lone.every(({ family }) => family === lone[0]?.family)
+  )
     named = [['font-body', { value: lone[0].family, file: lone[0].path }]];
 
   const fonts = new Map<string, Given>();
   for (const [role, given] of named) {
     if (!fonts.has(role)) fonts.set(role, { ...given, value: withFiles(given.value, given.file).join(', ') });
   }
-  if (stylesheet?.isApplied) {
+  for (const stylesheet of sheets.filter(({ isApplied }) => isApplied)) {
     stylesheet.root.walkDecls('font-family', (declaration) => {
       const stack = stylesheet.tokens.fill(declaration.value);
       if (!stack || /^inherit$/i.test(stack)) return;

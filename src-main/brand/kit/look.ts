@@ -4,16 +4,18 @@ import { readTextFile } from '../../base/files.ts';
 import type { Warning } from '../document/draft.ts';
 import { MAX_KIT_FILE_BYTES } from '../kit.ts';
 import { CssTokens } from '../tokens/css.ts';
+import { guideTokens } from '../tokens/guide.ts';
 import { coloursOf } from './colours.ts';
-import { isApplied } from './discovery.ts';
 import { fontsOf } from './fonts.ts';
-import type { Face, Given, Materials } from './materials.ts';
+import type { Face, Given, Guide, Materials } from './materials.ts';
 
-/** A path is empty where the kit has no such file. */
-type KitFiles = { stylesheet: string; css: string; guide: string; logo: string; fontFiles: string[]; faces: Face[] };
+type KitFiles = Omit<Materials, 'sheets' | 'guide'> & {
+  sheets: { path: string; css: string; isApplied: boolean }[];
+  guide?: string;
+};
 
 /** `given` is keyed by the layout's variables, without their dashes. */
-export type Look = { css: string; faces: Face[]; given: Record<string, Given>; warnings: Warning[] };
+type Look = { css: string; faces: Face[]; given: Record<string, Given>; warnings: Warning[] };
 
 /** For a role whose font has no file. */
 const STAND_INS: Record<string, string> = {
@@ -22,40 +24,49 @@ const STAND_INS: Record<string, string> = {
   'font-code': '"JetBrains Mono"',
 };
 
-/** The CSS that gives our layout a team's colours and fonts, whatever its files call them. */
-export async function lookOf(files: KitFiles): Promise<Look> {
-  const root = parse(files.css);
-  const materials: Materials = { ...files, stylesheet: undefined, guide: undefined };
-  if (files.stylesheet)
-    materials.stylesheet = {
-      path: files.stylesheet,
-      root,
-      tokens: new CssTokens(root),
-      isApplied: isApplied(files.stylesheet),
-    };
-  const warnings: Warning[] = [];
-  const colours = await (async () => {
-    if (files.guide) materials.guide = { path: files.guide, text: await readTextFile(files.guide, MAX_KIT_FILE_BYTES) };
-    return coloursOf(materials);
-  })().catch((error: unknown) => {
-    // Documents can do without the guide.
-    const { message, fix } = expectedError(error) ?? {};
-    if (!message) throw error;
-    warnings.push({ code: 'kit.left-out', message: `The guide was not read. ${message} ${fix}` });
-    return coloursOf({ ...materials, guide: undefined });
-  });
-  if (!colours.has('accent') && files.logo) {
-    const message =
-      'The kit gives no main colour, so documents use the built-in blue. Name one in the guide, as in "Primary: #0a7d55".';
-    warnings.push({ code: 'kit.no-colour', message });
+const NO_COLOUR = {
+  code: 'kit.no-colour',
+  message:
+    'The kit gives no main colour, so documents use the built-in blue. Name one in the guide, as in "Primary: #0a7d55".',
+};
+
+export async function readGuide(path: string): Promise<Guide> {
+  const text = await readTextFile(path, MAX_KIT_FILE_BYTES);
+  return { path, text, tokens: (await guideTokens(text, path)).tokens };
+}
+
+/** Documents can do without the guide. */
+async function guideIfSound(path?: string): Promise<{ guide?: Guide; unread?: Warning }> {
+  try {
+    return path ? { guide: await readGuide(path) } : {};
+  } catch (error) {
+    const known = expectedError(error);
+    if (!known) throw error;
+    return { unread: { code: 'kit.left-out', message: `The guide was not read. ${known.message} ${known.fix}` } };
   }
-  const { fonts, faces, warnings: fontWarnings } = await fontsOf(materials);
+}
+
+/** The team's CSS that applies, and then the variables that give our layout its colours and fonts, whatever it calls them. */
+export async function lookOf(files: KitFiles): Promise<Look> {
+  const sheets = files.sheets.map(({ css, ...sheet }) => {
+    const root = parse(css);
+    return { ...sheet, root, tokens: new CssTokens(root) };
+  });
+  const { guide, unread } = await guideIfSound(files.guide);
+  const materials = { ...files, sheets, guide };
+  const colours = await coloursOf(materials);
+  const { fonts, faces, warnings } = await fontsOf(materials);
+  const accent = colours.get('accent');
+  if (unread && !sheets.some(({ path }) => path === accent?.file)) warnings.push(unread);
+  if (!accent && files.logo) warnings.push(NO_COLOUR);
+
   const given = [...colours, ...fonts];
+  const applied = sheets.toReversed().flatMap(({ root, isApplied }) => (isApplied ? root.toString() : []));
   const variables = given.map(([role, { value }]) => `--${role}:${value || STAND_INS[role]};`).join('');
   return {
-    css: `${materials.stylesheet?.isApplied ? root.toString() : ''}\n:root{${variables}}`,
+    css: [...applied, `:root{${variables}}`].join('\n'),
     faces,
     given: Object.fromEntries(given.filter(([, { value }]) => value)),
-    warnings: [...warnings, ...fontWarnings],
+    warnings,
   };
 }

@@ -64,6 +64,8 @@ export async function withNewKit<Result>(
       `The wording rules and templates in ${inUse.kit.folder} do not carry over. Copy any that you need into the new kit.`,
     );
   }
+  if (settings.FRAME_BRAND_DIR && !inUse)
+    brand.notes.push(`The kit in ${settings.FRAME_BRAND_DIR} cannot be read, so nothing in it carries over.`);
   makePrivateFolder(join(home, 'brands'));
   const folder = await mkdtemp(join(home, 'brands', '.new-'));
   try {
