@@ -40,9 +40,9 @@ const SAMPLE_LOGO = `<svg xmlns="http://www.w3.org/2000/svg" width="78" height="
 
 async function fillInBrand(page: Page): Promise<void> {
   await press('Your brand', 'radio')(page);
-  await page.getByLabel('Company name').fill('Harbour Freight Co-op');
+  await page.getByLabel('Company name').fill('Quayside Bakers Co-op');
   await page.getByLabel('Words to avoid').fill('cheap, going forward');
-  const logo = { name: 'harbour.svg', mimeType: 'image/svg+xml', buffer: Buffer.from(SAMPLE_LOGO) };
+  const logo = { name: 'quayside.svg', mimeType: 'image/svg+xml', buffer: Buffer.from(SAMPLE_LOGO) };
   await page.getByRole('group', { name: 'Logo' }).locator('input').setInputFiles(logo);
   await page.getByTitle('Use #e4572e').waitFor();
 }

@@ -99,6 +99,10 @@ describe('a folder as a company keeps it', () => {
     expect(html).not.toContain('Georgia');
   });
 
+  test('a guide with no colour does not leave our blue in silence', async ({ folder }) => {
+    expect((await lookOf(folder, { 'guide.md': 'Our colour is Pantone 186.' })).codes).toEqual(['kit.no-colour']);
+  });
+
   test('a guide that cannot be read stops no document', async ({ folder }) => {
     const { codes, last } = await lookOf(folder, { 'BRAND.md': Buffer.from('Café', 'latin1'), 'logo.svg': LOGO });
 

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect } from 'vitest';
@@ -126,6 +126,18 @@ describeWindow('writing, and setting up a brand', () => {
 
     await eventually(() => written(editor)).toBe('First text.');
     expect(label).toMatch(/^First \(test, /);
+  });
+
+  test('the form names a client that has a brand folder of its own', async ({ page, visit, app, folder }) => {
+    await app.clients.apply('cursor', 'connect');
+    const { file } = (await app.clients.list()).find(({ id }) => id === 'cursor')!;
+    const config = JSON.parse(readFileSync(file, 'utf8'));
+    for (const entry of Object.values<any>(config.mcpServers)) entry.env = { ...entry.env, FRAME_BRAND_DIR: folder };
+    writeFileSync(file, JSON.stringify(config));
+    await visit('preview');
+    await choose(page, 'Your brand');
+
+    await see(page, 'This does not change the brand in: Cursor');
   });
 
   test('a brand is set up with a live sample, and can be undone', async ({ page, visit, app, folder, local }) => {

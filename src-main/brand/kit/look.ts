@@ -58,7 +58,7 @@ export async function lookOf(files: KitFiles): Promise<Look> {
   const { fonts, faces, warnings } = await fontsOf(materials);
   const accent = colours.get('accent');
   if (unread && !sheets.some(({ path }) => path === accent?.file)) warnings.push(unread);
-  if (!accent && files.logo) warnings.push(NO_COLOUR);
+  if (!accent && (files.logo || guide)) warnings.push(NO_COLOUR);
 
   const given = [...colours, ...fonts];
   const applied = sheets.toReversed().flatMap(({ root, isApplied }) => (isApplied ? root.toString() : []));
