@@ -121,7 +121,7 @@ describe('a folder as a company keeps it', () => {
 
   test.for([
     ['brand.css', `:root { --font-heading: "${FAMILY}", serif }`, 'font-heading'],
-    ['guide.md', `Headlines are set in ${FAMILY}.`, 'font-heading'],
+    ['guide.md', `Primary: #7a1f5c\n\nHeadlines are set in ${FAMILY}.`, 'font-heading'],
     ['notes.doc', '', 'font-body'],
   ])('a font file needs no @font-face beside %s', async ([name, contents, role], { folder }) => {
     const { html, last, codes } = await lookOf(folder, { [name!]: contents!, 'Fonts/static/h.ttf': ownFont() });
