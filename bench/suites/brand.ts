@@ -42,6 +42,16 @@ function markdownOf(length: number, seed = 1): string {
   return text;
 }
 
+function tableOf(rows: number): string {
+  const row = (at: number): string =>
+    `| INV-${at} | ${WORDS[at % WORDS.length]} supplies | 2027-01-02 | $${at},250.00 |`;
+  return [
+    '| Invoice | Supplier | Date | Amount |',
+    '| --- | --- | --- | ---: |',
+    ...Array.from({ length: rows }, (_, at) => row(at)),
+  ].join('\n');
+}
+
 async function compareLint({ folder, env, report }: Context): Promise<void> {
   const [small, large] = [markdownOf(100_000), markdownOf(1_000_000)];
   mkdirSync(join(folder, 'styles', 'Brand'), { recursive: true });
@@ -119,6 +129,10 @@ async function comparePdf({ folder, env, report }: Context): Promise<void> {
   const warm = median(await timeEach(20, (run) => generate(mcp, draft(onePage, run + 1)), 20));
   const warmPages = pages;
   const previewTime = median(await timeEach(10, (run) => preview(mcp, draft(twentyPages, run + 1))));
+  const table = (rows: number): object => ({ template: 'brief', title: 'Ledger', markdown: tableOf(rows) });
+  const shortTable = median(await timeEach(3, () => generate(mcp, table(500))));
+  const longTable = median(await timeEach(3, () => generate(mcp, table(5_000))));
+  const tableHtml = readFileSync(await preview(mcp, table(5_000)), 'utf8');
   const shortHtml = readFileSync(await preview(mcp, draft(onePage, 1)), 'utf8');
   const longHtml = readFileSync(await preview(mcp, draft(twentyPages, 1)), 'utf8');
   await mcp.close();
@@ -126,7 +140,10 @@ async function comparePdf({ folder, env, report }: Context): Promise<void> {
   const browser = await launch();
   const page = await browser.newPage();
   const chromiumWarm = median(await timeEach(10, () => print(page, shortHtml), 3));
+  const chromiumTable = median(await timeEach(3, () => print(page, tableHtml), 0));
   await browser.close();
+  report(faster('PDF of a 5,000-row table', longTable, { name: 'Chromium', ms: chromiumTable }, 1));
+  report(faster('PDF of a 5,000-row table', longTable, { name: 'ten of 500 rows', ms: shortTable * 10 }, 1));
   report(faster(`PDF of ${warmPages} page, warm`, warm, { name: 'Chromium', ms: chromiumWarm }, 2.2));
 
   const [firsts, chromiumFirsts]: [number[], number[]] = [[], []];

@@ -21,7 +21,8 @@ const DRAWN_FENCES = new Map<string, DrawingKind>([
   ['mermaid', 'mermaid'],
   ['math', 'formula'],
 ]);
-const CLAUSE_HEADING = /^(?:(?:Article|Section|Clause) )?(\d{1,3}(?:\.\d{1,3})*)\b(?![,-]\d)/i;
+const CLAUSE_HEADING =
+  /^(?:(?:Article|ARTICLE|Section|SECTION|Clause) )?(\d{1,3}(?:\.\d{1,3})*)(?:[.):] ?(?!\d)| (?![a-z])|$)/;
 
 export type Body = { html: string; warnings: Warning[]; files: string[]; referredTo: string[] };
 
@@ -192,9 +193,9 @@ class BodyWriter implements Writer {
         return html;
       }
       case 'footnoteReference': {
-        // In brackets and on the line, so that "March 31" never reads as 31 squared.
+        // In brackets and on the line, so that "March 31" never reads as 31 squared. The joiner keeps it with its word.
         const number = this.#noteNumber(node.identifier);
-        return `<a class="note-mark" href="#note-${number}">[${number}]</a>`;
+        return `\u2060<a class="note-mark" href="#note-${number}">[${number}]</a>`;
       }
       case 'definition':
         if (this.#usedDefinitions.has(node.identifier) || !readsAsText(node)) return '';

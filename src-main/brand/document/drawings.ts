@@ -43,6 +43,15 @@ function drawingHtml(
   ].join('');
 }
 
+/** Mermaid's pie is a chart by another spelling. */
+function asDrawn(kind: DrawingKind, source: string): { kind: DrawingKind; source: string } {
+  const [, rest] = (kind === 'mermaid' && /^\s*pie\b(?: +showData)?(.*)/s.exec(source)) || [];
+  if (rest === undefined) return { kind, source };
+  const title = /^\s*title +(.*)/m;
+  const rows = rest.replace(title, '').replace(/"(.*)" *:/g, '| $1 |');
+  return { kind: 'chart', source: `type: pie\ntitle: ${title.exec(rest)?.[1] ?? ''}\n| Name | |\n${rows}` };
+}
+
 type Wanted = { node: Nodes; kind: DrawingKind; source: string; width: number; asWritten: string };
 
 /** A body is written in one go, with a gap for each drawing. They are then all drawn, and put in. */
@@ -61,7 +70,12 @@ export class Drawings {
     if (this.#wanted.length === 0) return html;
     const palette = (await import('./palette.ts')).paletteOf(css);
     const drawn = await (await easel()).drawAll(
-      this.#wanted.map(({ kind, source, width }) => ({ kind, source, width: Math.floor(width), lang, palette })),
+      this.#wanted.map(({ kind, source, width }) => ({
+        ...asDrawn(kind, source),
+        width: Math.floor(width),
+        lang,
+        palette,
+      })),
     );
     const filled = drawn.map((drawing, index) => {
       const { node, kind, source, asWritten } = this.#wanted[index] as Wanted;

@@ -1,18 +1,18 @@
 import { BarChart, LineChart, PieChart } from 'echarts/charts';
 import { GridComponent } from 'echarts/components';
 import { type EChartsCoreOption, init, setPlatformAPI, use } from 'echarts/core';
-import { LabelLayout } from 'echarts/features';
+
 import { SVGRenderer } from 'echarts/renderers';
 import { emsOf } from '../document/text-width.ts';
 import { type ChartData, chartData } from './chart-data.ts';
-import type { Drawing, Order } from './drawing.ts';
+import type { Drawing, Label, Order } from './drawing.ts';
 import { withLabelsApart } from './labels.ts';
 import { seriesColours, textColourOn } from './series-colours.ts';
 
 const TEXT_SIZE = 10.5;
 const AXIS_ROOM = 50;
 
-use([BarChart, LineChart, PieChart, GridComponent, LabelLayout, SVGRenderer]);
+use([BarChart, LineChart, PieChart, GridComponent, SVGRenderer]);
 const widthOf = (text: string): number => emsOf(text) * TEXT_SIZE * 0.92;
 setPlatformAPI({ measureText: (text) => ({ width: widthOf(text) }) });
 
@@ -31,7 +31,7 @@ function pie({ categories, series: [first] }: ChartData, { width, palette }: Ord
     data: amounts.map((amount) => amount?.value),
     itemStyle: { borderColor: '#fff', borderWidth: 2 },
     labelLine: { length: 10, length2: 10, lineStyle: { color: palette.muted } },
-    labelLayout: { hideOverlap: false },
+
     label: {
       color: palette.ink,
       fontSize: TEXT_SIZE,
@@ -70,6 +70,8 @@ function onAxes({ type, categories, series }: ChartData, { width, lang, palette 
   });
   const valueAxis = {
     type: 'value',
+    // Each bar has its own number, which a grid line would only run through.
+    show: type !== 'bar',
     // A bar's length means nothing unless it starts at zero.
     scale: type === 'line',
     splitNumber: lies && width < 400 ? 2 : 4,
@@ -89,17 +91,18 @@ function onAxes({ type, categories, series }: ChartData, { width, lang, palette 
     axisLine: { lineStyle: { color: palette.muted } },
     axisLabel: { ...text, color: palette.ink, ...((type !== 'line' || widest(categories) < slot - 4) && fitted) },
   };
+  const labelsEveryPoint = series.length === 1 && valueWidth < slot - 4;
   const showsValue = (value: number, at: number): boolean => {
     if (type === 'stacked')
       return (
         (Math.abs(value) / reach) * (lies ? width * 0.5 : height - 60) > (lies ? valueWidth + 4 : 12) &&
         (lies || valueWidth < Math.min(64, slot * 0.7))
       );
-    return type === 'bar' || (series.length === 1 && valueWidth < slot - 4) || at === categories.length - 1;
+    return type === 'bar' || labelsEveryPoint || at === categories.length - 1;
   };
   const positionOf = (value: number): string => {
     if (type === 'stacked') return 'inside';
-    if (type === 'line') return series.length > 1 ? 'right' : 'top';
+    if (type === 'line') return labelsEveryPoint ? 'top' : 'right';
     return value < 0 ? (lies ? 'right' : 'bottom') : lies ? 'right' : 'top';
   };
   const drawn = series.map(({ amounts }, index) => ({
@@ -111,7 +114,7 @@ function onAxes({ type, categories, series }: ChartData, { width, lang, palette 
     symbol: 'circle',
     symbolSize: categories.length > 30 ? 0.1 : 6,
     showAllSymbol: true,
-    labelLayout: type === 'line' && series.length > 1 ? { moveOverlap: 'shiftY' } : undefined,
+
     data: amounts.map(
       (amount, at) =>
         amount && {
@@ -130,16 +133,28 @@ function onAxes({ type, categories, series }: ChartData, { width, lang, palette 
     left: 2,
     top: lies ? 2 : 20,
     bottom: 2,
-    right: lies || type === 'line' ? valueWidth : 2,
+    right: lies || type === 'line' ? valueWidth + 8 : 2,
     outerBoundsMode: 'same',
     outerBoundsContain: 'axisLabel',
   };
-  const hasNegative = values.some((value) => value < 0) && type === 'bar';
-  if (hasNegative) Object.assign(valueAxis, { boundaryGap: ['8%', 0] });
+
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  // With room under a negative bar for its number.
+  if (type === 'bar' && most > least)
+    Object.assign(valueAxis, { min: least < 0 && !lies ? least - (most - least) * 0.12 : least, max: most });
   return {
     height,
     option: { grid, xAxis: lies ? valueAxis : categoryAxis, yAxis: lies ? categoryAxis : valueAxis, series: drawn },
   };
+}
+
+/** The numbers at the ends of lines are the only labels that start at their place. Lines may end close together. */
+function spreadEndLabels(labels: Label[]): void {
+  let floor = -Infinity;
+  for (const label of labels.filter(({ anchor }) => anchor === 'start').sort((a, b) => a.y - b.y)) {
+    label.y = Math.max(label.y, floor);
+    floor = label.y + TEXT_SIZE + 1;
+  }
 }
 
 export function drawChart(order: Order): Drawing {
@@ -152,7 +167,9 @@ export function drawChart(order: Order): Drawing {
     const legend =
       data.series.length > 1 ? data.series.map(({ name }, index) => ({ name, colour: colours[index] ?? '' })) : [];
     const title = data.title || (data.series.length === 1 ? data.series[0]?.name : undefined);
-    return { ...withLabelsApart(chart.renderToSVGString(), order.width, height), title, note: data.note, legend };
+    const drawing = withLabelsApart(chart.renderToSVGString(), order.width, height);
+    if (data.type === 'line') spreadEndLabels(drawing.labels);
+    return { ...drawing, title, note: data.note, legend };
   } finally {
     chart.dispose();
   }

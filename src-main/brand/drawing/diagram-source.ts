@@ -6,7 +6,7 @@ const KEYWORDS =
   /^(?:subgraph|end|state|as|participant|actor|note|over|left|right|of|activate|deactivate|autonumber|else|and|class|br|b|i|o|x|fork|join|choice)$/i;
 /** A node's text, an edge's text, an arrow, a name, or the end of a statement. */
 const PART =
-  /"[^"]*"|\[+[^\]]*\]+|\(+(?:"[^"]*"|[^)])*\)+|\{+[^}]*\}+|\|[^|]*\||(?:--|==|-\.) .+? (?:-->|---|==>|\.->)|(<?(?:-{2,}>|-{3,}|={2,}>|-\.+->?))|([\p{L}\p{N}_]+(?:-[\p{L}\p{N}_]+)*)(?=([[({>]?))|(;)/gu;
+  /"[^"]*"|\[+[^\]]*\]+|\(+(?:"[^"]*"|[^)])*\)+|\{+[^}]*\}+|\|[^|]*\||(<?(?:(?:--|==|-\.) .+? (?:-->|---|==>|\.->)|-{2,}>|-{3,}|={2,}>|-\.+->?))|([\p{L}\p{N}_]+(?:-[\p{L}\p{N}_]+)*)(?=([[({>]?))|(;)/gu;
 const WORD = /[\p{L}\p{N}_]+/gu;
 
 function respelt(lines: string[]): string[] {
@@ -42,7 +42,7 @@ export function diagramSource(source: string): DiagramSource {
     .filter((line) => line && !line.startsWith('%%'));
   if (!HEADER.test(header))
     throw new Error(
-      `only flowchart, sequence, state, class and ER diagrams are drawn, not "${header.split(' ')[0]}"; for numbers, use a chart`,
+      `only flowchart, sequence, state, class, ER and pie diagrams are drawn, not "${header.split(' ')[0]}"; for numbers, use a chart`,
     );
   const said = lines
     .filter((line) => !STYLING.test(line))

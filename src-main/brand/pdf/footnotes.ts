@@ -7,7 +7,7 @@ const LEAST_GAP = 6;
 /** Against rounding, which would send the notes to a page of their own. */
 const SLACK = 3;
 const BLOCKS_AHEAD = 16;
-const NEVER_LAST = /^<(?:h\d|p class="lead-in|div style="break-before)/;
+const NEVER_LAST = /^<(?:h\d|p class="lead-in)/;
 /** With a height, so that no margin from the page before reaches past it, and a trial starts as the real page will. */
 const NEW_PAGE = '<div style="break-before:page;height:1px"></div>';
 
@@ -75,7 +75,8 @@ class NoteSetter {
     const before = start > from && this.#blocks[start - 1] !== PAGE_BREAK ? endOf(start - 1) : undefined;
     // A block that runs over from low on a page moves to the next, so that its marks and notes stay together.
     if (before && before.page === page - 1 && before.y > pageHeight * 0.6) return { next: start, foot: '' };
-    for (let last = from + ends.findLastIndex((end) => end.page === page); last >= first; last--) {
+    const beyond = ends.findIndex((end, at) => from + at > first && (end.page !== page || this.#blocks[from + at] === PAGE_BREAK));
+    for (let last = from + (beyond === -1 ? ends.length : beyond) - 1; last >= first; last--) {
       if (last > first && NEVER_LAST.test(this.#blocks[last] ?? '')) continue;
       const list = this.#listFor(first, last);
       const gap =
