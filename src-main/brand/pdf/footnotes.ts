@@ -75,7 +75,9 @@ class NoteSetter {
     const before = start > from && this.#blocks[start - 1] !== PAGE_BREAK ? endOf(start - 1) : undefined;
     // A block that runs over from low on a page moves to the next, so that its marks and notes stay together.
     if (before && before.page === page - 1 && before.y > pageHeight * 0.6) return { next: start, foot: '' };
-    const beyond = ends.findIndex((end, at) => from + at > first && (end.page !== page || this.#blocks[from + at] === PAGE_BREAK));
+    const beyond = ends.findIndex(
+      (end, at) => from + at > first && (end.page !== page || this.#blocks[from + at] === PAGE_BREAK),
+    );
     for (let last = from + (beyond === -1 ? ends.length : beyond) - 1; last >= first; last--) {
       if (last > first && NEVER_LAST.test(this.#blocks[last] ?? '')) continue;
       const list = this.#listFor(first, last);
