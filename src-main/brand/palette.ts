@@ -9,7 +9,10 @@ let last: { css: string; palette: Map<string, string> } | undefined;
 
 /** The colours that the kit's documents use, as hex, by their CSS variables' names without the dashes. */
 export async function paletteOf(kit: Kit): Promise<ReadonlyMap<string, string>> {
-  const { css } = await loadStyles(kit);
+  return coloursIn((await loadStyles(kit)).css);
+}
+
+export function coloursIn(css: string): ReadonlyMap<string, string> {
   if (last?.css === css) return last.palette;
   const colours = new CssTokens(parse(css)).all().flatMap(({ name, theme, resolved }): [string, string][] => {
     const colour = theme === BASE_THEME && parseColour(resolved ?? '');

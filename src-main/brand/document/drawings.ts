@@ -1,6 +1,6 @@
 import type { Nodes } from 'mdast';
 import { lazy } from '../../base/lazy.ts';
-import type { Drawing, DrawingKind, Label } from '../drawing/drawing.ts';
+import { type Drawing, type DrawingKind, type Label, PALETTE_NAMES, type Palette } from '../drawing/drawing.ts';
 import { attribute, escapeHtml } from './html.ts';
 import { emsOf } from './text-width.ts';
 import type { BodyOptions } from './writer.ts';
@@ -68,7 +68,8 @@ export class Drawings {
     warn: (node: Nodes, what: string, problem: string) => void,
   ): Promise<string> {
     if (this.#wanted.length === 0) return html;
-    const palette = (await import('./palette.ts')).paletteOf(css);
+    const colours = (await import('../palette.ts')).coloursIn(css);
+    const palette = Object.fromEntries(PALETTE_NAMES.map((name) => [name, colours.get(name) ?? '#808080'])) as Palette;
     const drawn = await (await easel()).drawAll(
       this.#wanted.map(({ kind, source, width }) => ({
         ...asDrawn(kind, source),

@@ -93,7 +93,9 @@ export function tableHtml(writer: Writer, table: Table): string {
   // Markdown has no table without a header, so people leave it empty.
   const header = head && top?.children.some((cell) => cell.children.length > 0) ? `<thead>${head}</thead>` : '';
   const isShort = rows.length <= SHORT_TABLE_ROWS && textOf(table).length < 1_200;
-  const classes = [isShort && 'short', fittingSize < SMALLEST_SIZE && 'crowded'].filter(Boolean).join(' ');
+  const classes = [isShort && 'short', widths && 'ledger', fittingSize < SMALLEST_SIZE && 'crowded']
+    .filter(Boolean)
+    .join(' ');
   const dir = direction(table.children.slice(0, 2).map(textOf).join(''));
   const tableOf = (inner: string, style = ''): string => {
     const styles =
@@ -109,7 +111,7 @@ export function tableHtml(writer: Writer, table: Table): string {
           `<tbody>${rows.slice(part * ROWS_AT_ONCE, (part + 1) * ROWS_AT_ONCE).join('')}</tbody>`,
           'margin:0',
         );
-        return `<tr style="break-inside:auto"><td colspan="${columns.length}" style="padding:0;border:0;break-inside:auto">${inner}</td></tr>`;
+        return `<tr style="break-inside:auto"><td colspan="${columns.length}" style="width:${sum(widths)}px;padding:0;border:0;break-inside:auto">${inner}</td></tr>`;
       })
     : rows;
   const caption = table.data?.caption

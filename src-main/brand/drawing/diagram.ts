@@ -1,7 +1,6 @@
 import { renderMermaidSVG } from 'beautiful-mermaid';
-import type { Palette } from '../document/palette.ts';
 import { diagramSource } from './diagram-source.ts';
-import type { Drawing, Order } from './drawing.ts';
+import type { Drawing, Order, Palette } from './drawing.ts';
 import { withLabelsApart } from './labels.ts';
 
 const MAX_HEIGHT = 780;

@@ -1,4 +1,6 @@
-import type { Palette } from '../document/palette.ts';
+export const PALETTE_NAMES = ['ink', 'muted', 'accent', 'tint', 'surface', 'line'] as const;
+
+export type Palette = Record<(typeof PALETTE_NAMES)[number], string>;
 
 export type DrawingKind = 'chart' | 'mermaid' | 'formula' | 'inline-formula';
 export type Order = { kind: DrawingKind; source: string; width: number; lang: string; palette: Palette };

@@ -15,8 +15,12 @@ export function rulesUsed(css: string, html: string): string {
   return css.replace(SIMPLE_RULE, (rule, selectors: string) => (selectors.split(',').some(mayMatch) ? rule : ''));
 }
 
-/** The engine's own slant, for a font with no italic, leans backwards and runs into the next word. */
-export const NO_FALSE_ITALICS = '.document{font-synthesis-style:none}';
+export const ENGINE_CSS = [
+  // The engine's own slant, for a font with no italic, leans backwards and runs into the next word.
+  '.document{font-synthesis-style:none}',
+  // It looks up a list of fonts for every cell, and falls back to all the others in any case.
+  '.ledger{font-family:var(--font-body)}',
+].join('');
 
 /** Slants emphasis word by word, so that lines still break. A link would lose its area, so its words stay upright. */
 export function withSlantedWords(html: string, lacksItalic: { body: boolean; heading: boolean }): string {

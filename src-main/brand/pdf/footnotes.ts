@@ -7,6 +7,7 @@ const LEAST_GAP = 6;
 /** Against rounding, which would send the notes to a page of their own. */
 const SLACK = 3;
 const BLOCKS_AHEAD = 16;
+const MOST_ROWS = 100;
 const NEVER_LAST = /^<(?:h\d|p class="lead-in)/;
 /** With a height, so that no margin from the page before reaches past it, and a trial starts as the real page will. */
 const NEW_PAGE = '<div style="break-before:page;height:1px"></div>';
@@ -102,14 +103,20 @@ class NoteSetter {
 
   /** Where each block ends, from `from` until the page on which `first` ends is full. */
   async #endsOf(from: number, first: number, ahead = BLOCKS_AHEAD): Promise<Place[]> {
-    const blocks = this.#blocks.slice(from, first + ahead);
+    // A long table cannot end on this page, and is dear to print.
+    const long = this.#blocks
+      .slice(first + 1, first + ahead)
+      .findIndex((block) => block.split('</tr>', MOST_ROWS + 1).length > MOST_ROWS);
+    const blocks = this.#blocks.slice(from, long === -1 ? first + ahead : first + 1 + long);
     const isAll = from + blocks.length === this.#blocks.length;
     const ids = blocks.map((_, at) => `end-${at}`);
     // Raised, or the mark would go to the next page with a block that starts there.
     const marked = blocks.map((block, at) => `${block}<div id="${ids[at]}" style="position:relative;top:-1px"></div>`);
     const html = `${this.#head}${from > 0 ? NEW_PAGE : ''}${marked.join('')}${isAll ? '' : this.#blocks.at(-1)}</div>`;
     const ends = await this.trials.placesIn(html, ids);
-    return isAll || ends.at(-1)?.page !== ends[first - from]?.page ? ends : this.#endsOf(from, first, ahead * 2);
+    return isAll || long !== -1 || ends.at(-1)?.page !== ends[first - from]?.page
+      ? ends
+      : this.#endsOf(from, first, ahead * 2);
   }
 }
 

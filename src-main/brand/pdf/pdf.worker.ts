@@ -10,7 +10,7 @@ import { BLOCK_MARK, PAGE_BREAK } from '../document/html.ts';
 import type { Face } from '../document/styles.ts';
 import { stampOf } from '../file-cache.ts';
 import { failingImages, imagesIn, svgLabels } from './embedded-images.ts';
-import { NO_FALSE_ITALICS, rulesUsed, withSlantedWords } from './engine-input.ts';
+import { ENGINE_CSS, rulesUsed, withSlantedWords } from './engine-input.ts';
 import { type Trials, withNotesOnPages } from './footnotes.ts';
 import { linkTargets, pageCount } from './pdf-facts.ts';
 import { systemFontsFor } from './system-fonts.ts';
@@ -94,7 +94,7 @@ class Press {
     };
     const lacking = { body: lacksItalic('--font-body'), heading: lacksItalic('--font-heading') };
     const html = lacking.body || lacking.heading ? withSlantedWords(layout.html, lacking) : layout.html;
-    return { ...layout, html, css: NO_FALSE_ITALICS + rulesUsed(layout.css, layout.html + layout.footer) };
+    return { ...layout, html, css: ENGINE_CSS + rulesUsed(layout.css, layout.html + layout.footer) };
   }
 
   #trials({ css, paper, lang }: Layout): Trials {
