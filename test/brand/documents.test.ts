@@ -209,7 +209,7 @@ describeWith('poppler', pdftotext, 'PDFs', () => {
     );
 
     expect(pagesOf(pdf.bytes)[0]).toMatch(
-      /From +Finance[\s\S]*Subject +Test\s+Body[\s\S]*\[1\] First\s+\[2\] Unmentioned/,
+      /From +Finance[\s\S]*Subject +Test\s+Body[\s\S]*\[1\] +First\s+\[2\] +Unmentioned/,
     );
     expect(codes(pdf)).toEqual(['front-matter.not-printed']);
   });

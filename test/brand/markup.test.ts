@@ -24,7 +24,8 @@ describe('lines', () => {
 
   test('text that was wrapped to a width flows', async () => {
     const wrapped =
-      'The payment team reviews each invoice before noon and sends it on to\nFinance, who check it against the ledger and pay it on the same day.\nIt is then filed.';
+      'The payment team reviews each invoice before noon and sends it on to\n' +
+      'Finance, who check it against the ledger and pay it on the same day.\nIt is then filed.';
     expect((await preview(wrapped)).body).not.toContain('<br>');
   });
 
@@ -83,6 +84,7 @@ describe('HTML', () => {
   test.for([
     'Dear <Client name>,',
     'Use the <table> tag',
+    'Use the <p> tag',
     'A </b> b',
     '<iframe src="a.html"></iframe>',
     '<style>p{color:red}</style>',
@@ -176,7 +178,8 @@ describe('dollars', () => {
     'Set $HOME/$USER and https://x.test/$a$',
     'Total = $5 + tax = 6$',
   ])('%j has no formula', async (markdown) => {
-    const { body, text, warnings } = await preview(markdown); expect(body).not.toContain('<img');
+    const { body, text, warnings } = await preview(markdown);
+    expect(body).not.toContain('<img');
     expect([text.split('$').length, warnings]).toEqual([markdown.split('$').length, []]);
   });
 
@@ -207,6 +210,13 @@ describe('blocks', () => {
       expect(await textOf(markdown.replace('TABLE', '| a | b |\n|-|-|\n| 1 | 2 |'))).toBe('Fees\na\nb\n1\n2');
     },
   );
+
+  test('contents are listed once, under their own heading if they have one', async () => {
+    expect(await preview('## Index\n\n[TOC]\n\n## Fees\n\n[TOC]')).toMatchObject({
+      text: 'Index\nFees\nFees\n[TOC]',
+      warnings: [{ line: 7 }],
+    });
+  });
 
   test('a picture may have spaces in its name, a size and a caption', async ({ folder }) => {
     write(folder, 'site plan.png', png(100, 50));

@@ -104,7 +104,7 @@ describeWith('poppler', pdftotext, 'pages', () => {
           expect(all.filter((word) => !printed.includes(word) || !shown.includes(word))).toEqual([]);
         },
       ),
-      { seed: 19, numRuns: Number(process.env.RUNS ?? 20), endOnFailure: true },
+      { seed: 19, numRuns: 20, endOnFailure: true },
     );
   });
 
@@ -115,7 +115,8 @@ describeWith('poppler', pdftotext, 'pages', () => {
         const marked = [`${filler(at % 7)}Mark${at}x[^${at}]`, `- ${filler(2)}\n- Mark${at}x[^${at}]\n- ${filler(3)}`][
           at % 2
         ];
-        return `## Part${at}x\n\n${filler(3 + ((at * at) % 23))}\n\n${marked}\n\n${at % 9 === 4 ? '\\newpage' : ''}\n\n[^${at}]: Note${at}x ${filler(at % 4)}\n\n`;
+        const ending = at % 9 === 4 ? '\\newpage' : '';
+        return `## Part${at}x\n\n${filler(3 + ((at * at) % 23))}\n\n${marked}\n\n${ending}\n\n[^${at}]: Note${at}x ${filler(at % 4)}\n\n`;
       });
       const { bytes } = await render(`[TOC]\n\n${sections.join('')}\\newpage`, { paper });
 

@@ -1,5 +1,4 @@
-import type { Code, Definition, FootnoteDefinition, Heading, Nodes, Root, RootContent } from 'mdast';
-import { readsAsText } from '../comments.ts';
+import type { Code, Heading, Nodes, Root, RootContent } from 'mdast';
 import type { DrawingKind } from '../drawing/drawing.ts';
 import { readBlocks } from '../markdown/blocks.ts';
 import { endOf, startOf, textOf, walk } from '../markdown.ts';
@@ -10,6 +9,7 @@ import { Gallery } from './gallery.ts';
 import { attribute, BLOCK_MARK, direction, escapeHtml, keptWhole, PAGE_BREAK } from './html.ts';
 import { INDENT, itemHtml, listParts } from './lists.ts';
 import { Outline } from './outline.ts';
+import { References } from './references.ts';
 import { tableHtml } from './tables.ts';
 import type { BodyOptions, Writer } from './writer.ts';
 
@@ -27,10 +27,7 @@ const CLAUSE_HEADING =
 export type Body = { html: string; warnings: Warning[]; files: string[]; referredTo: string[] };
 
 class BodyWriter implements Writer {
-  readonly #definitions = new Map<string, Definition>();
-  readonly #usedDefinitions = new Set<string>();
-  readonly #notes = new Map<string, FootnoteDefinition>();
-  readonly #noteNumbers = new Map<string, number>();
+  readonly #references = new References();
   readonly #outline = new Outline();
   readonly #drawings = new Drawings();
   readonly #gallery: Gallery;
@@ -48,18 +45,15 @@ class BodyWriter implements Writer {
   async write(tree: Root): Promise<Body> {
     const images: Nodes[] = [];
     walk(tree, (node) => {
-      if (node.type === 'definition' && !this.#definitions.has(node.identifier))
-        this.#definitions.set(node.identifier, node);
-      if (node.type === 'linkReference' || node.type === 'imageReference') this.#usedDefinitions.add(node.identifier);
-      // A label used twice still has its second text printed.
-      if (node.type === 'footnoteDefinition')
-        this.#notes.set(this.#notes.has(node.identifier) ? ` ${this.#notes.size}` : node.identifier, node);
+      this.#references.add(node);
       if (node.type === 'image' || node.type === 'imageReference') images.push(node);
       if (node.type === 'heading') this.#outline.add(node);
     });
-    await this.#gallery.load(images.map((image) => this.#urlOf(image)));
+    await this.#gallery.load(images.map((image) => this.#references.urlOf(image)));
     const blocks = this.#topBlocks(tree.children);
-    const written = this.#notes.size > 0 ? ['', ...blocks, this.#footnotes(), ''].join(BLOCK_MARK) : blocks.join('');
+    const written = this.#references.hasNotes
+      ? ['', ...blocks, this.#footnotes(), ''].join(BLOCK_MARK)
+      : blocks.join('');
     const html = await this.#drawings.fill(written, this.options, (node, what, problem) =>
       this.#warnAsWritten(node, what, problem),
     );
@@ -109,7 +103,8 @@ class BodyWriter implements Writer {
       [rows[at]].find((row): row is RootContent => !Array.isArray(row));
     return rows.flatMap((row, at) => {
       if (Array.isArray(row)) return columnsHtml(this, row);
-      if (row.type !== 'list' || this.#notes.size === 0) return this.#one(row, blockAt(at - 1), blockAt(at + 1)) || [];
+      if (row.type !== 'list' || !this.#references.hasNotes)
+        return this.#one(row, blockAt(at - 1), blockAt(at + 1)) || [];
       // Item by item, so that a page's footnotes can come between two of them.
       const [opening, items, closing] = listParts(this, row);
       return items.map(
@@ -184,22 +179,26 @@ class BodyWriter implements Writer {
         return tableHtml(this, node);
       case 'link':
       case 'linkReference':
-        return this.#link(this.#urlOf(node), this.#all(node.children));
+        return this.#link(this.#references.urlOf(node), this.#all(node.children));
       case 'image':
       case 'imageReference': {
-        const { html, name, problem } = this.#gallery.show(this.#urlOf(node), node.alt ?? '', this.room, node.data);
+        const { html, name, problem } = this.#gallery.show(
+          this.#references.urlOf(node),
+          node.alt ?? '',
+          this.room,
+          node.data,
+        );
         if (problem)
           this.#warn('image.not-drawn', node, (line) => `The image ${name} on line ${line} was not drawn: ${problem}.`);
         return html;
       }
       case 'footnoteReference': {
         // In brackets and on the line, so that "March 31" never reads as 31 squared. The joiner keeps it with its word.
-        const number = this.#noteNumber(node.identifier);
+        const number = this.#references.numberOf(node.identifier);
         return `\u2060<a class="note-mark" href="#note-${number}">[${number}]</a>`;
       }
       case 'definition':
-        if (this.#usedDefinitions.has(node.identifier) || !readsAsText(node)) return '';
-        return `<p>${escapeHtml(this.#written(node))}</p>`;
+        return this.#references.isPrinted(node) ? `<p>${escapeHtml(this.#written(node))}</p>` : '';
       case 'footnoteDefinition':
         return '';
       default:
@@ -255,11 +254,6 @@ class BodyWriter implements Writer {
     this.#warn('text.as-written', node, (line) => `${what} on line ${line} is printed as written: ${problem}.`);
   }
 
-  #urlOf(node: Nodes): string {
-    if ('url' in node) return node.url;
-    return ('identifier' in node && this.#definitions.get(node.identifier)?.url) || '';
-  }
-
   #link(url: string, label: string): string {
     if (SAFE_LINK.test(url)) return `<a href="${attribute(url)}">${label || escapeHtml(url)}</a>`;
     const id = this.#outline.find(url);
@@ -267,19 +261,11 @@ class BodyWriter implements Writer {
     return !url || label === escapeHtml(url) ? label : `${label} (${escapeHtml(url)})`;
   }
 
-  #noteNumber(identifier: string): number {
-    if (!this.#noteNumbers.has(identifier)) this.#noteNumbers.set(identifier, this.#noteNumbers.size + 1);
-    return this.#noteNumbers.get(identifier) as number;
-  }
-
-  /** In the order of first mention. A note that nothing mentions is printed too. */
   #footnotes(): string {
-    for (const identifier of this.#notes.keys()) this.#noteNumber(identifier);
     this.clauses = [];
-    const items = [...this.#noteNumbers].map(
-      ([identifier, number]) =>
-        `<li id="note-${number}">${itemHtml(this, `[${number}]`, this.#notes.get(identifier) ?? { children: [] })}</li>`,
-    );
+    const items = this.#references
+      .notes()
+      .map((note) => `<li id="note-${note.number}">${itemHtml(this, `[${note.number}]`, note)}</li>`);
     return `<ol class="notes">${items.join('')}</ol>`;
   }
 }

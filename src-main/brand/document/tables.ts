@@ -111,7 +111,8 @@ export function tableHtml(writer: Writer, table: Table): string {
           `<tbody>${rows.slice(part * ROWS_AT_ONCE, (part + 1) * ROWS_AT_ONCE).join('')}</tbody>`,
           'margin:0',
         );
-        return `<tr style="break-inside:auto"><td colspan="${columns.length}" style="width:${sum(widths)}px;padding:0;border:0;break-inside:auto">${inner}</td></tr>`;
+        const style = `width:${sum(widths)}px;padding:0;border:0;break-inside:auto`;
+        return `<tr style="break-inside:auto"><td colspan="${columns.length}" style="${style}">${inner}</td></tr>`;
       })
     : rows;
   const caption = table.data?.caption

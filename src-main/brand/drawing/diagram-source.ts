@@ -4,9 +4,11 @@ const HEADER = /^(?:graph|flowchart|stateDiagram(?:-v2)?|sequenceDiagram|classDi
 const STYLING = /^(?:%%|(?:classDef|style|linkStyle|direction|accTitle|accDescr)\b|class [\w,-]+ \w+;?$)/;
 const KEYWORDS =
   /^(?:subgraph|end|state|as|participant|actor|note|over|left|right|of|activate|deactivate|autonumber|else|and|class|br|b|i|o|x|fork|join|choice)$/i;
-/** A node's text, an edge's text, an arrow, a name, or the end of a statement. */
-const PART =
-  /"[^"]*"|\[+[^\]]*\]+|\(+(?:"[^"]*"|[^)])*\)+|\{+[^}]*\}+|\|[^|]*\||(<?(?:(?:--|==|-\.) .+? (?:-->|---|==>|\.->)|-{2,}>|-{3,}|={2,}>|-\.+->?))|([\p{L}\p{N}_]+(?:-[\p{L}\p{N}_]+)*)(?=([[({>]?))|(;)/gu;
+const TEXT = /"[^"]*"|\[+[^\]]*\]+|\(+(?:"[^"]*"|[^)])*\)+|\{+[^}]*\}+|\|[^|]*\|/;
+const ARROW = /(<?(?:(?:--|==|-\.) .+? (?:-->|---|==>|\.->)|-{2,}>|-{3,}|={2,}>|-\.+->?))/;
+/** With the bracket that opens its text, if it has one. */
+const NAME = /([\p{L}\p{N}_]+(?:-[\p{L}\p{N}_]+)*)(?=([[({>]?))/u;
+const PART = new RegExp([TEXT, ARROW, NAME, /(;)/].map(({ source }) => source).join('|'), 'gu');
 const WORD = /[\p{L}\p{N}_]+/gu;
 
 function respelt(lines: string[]): string[] {

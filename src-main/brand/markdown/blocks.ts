@@ -12,7 +12,7 @@ const NO_CAPTION = /^(?:image|img|picture|logo|alt(?: text)?|.*\.(?:png|jpe?g|we
 
 function commandOf(line: Line): RootContent | undefined {
   const text = line.some(({ type }) => type === 'inlineCode') ? '' : textOfLine(line).trim();
-  if (CONTENTS.test(text)) return { type: 'contents' };
+  if (CONTENTS.test(text)) return { type: 'contents', position: line[0]?.position };
   return PAGE_BREAK.test(text) ? { type: 'pageBreak' } : undefined;
 }
 
@@ -75,9 +75,14 @@ function withCaptions(blocks: RootContent[]): RootContent[] {
 }
 
 export function readBlocks(tree: Root, isLegal: boolean): void {
+  let lists = 0;
   rewrite(tree, (children, parent) => {
     if (!holdsBlocks(parent)) return children;
     const blocks = withCaptions(children.flatMap(withCommands)).map((block) => {
+      if (block.type === 'contents' && ++lists > 1) {
+        const data = { problem: 'a document has one list of contents' };
+        return paragraphOf([[{ type: 'text', value: '[TOC]', position: block.position, data }]]);
+      }
       if (block.type === 'blockquote') return calloutOf(block);
       const [only, ...others] = block.type === 'paragraph' && parent.type === 'root' ? block.children : [];
       return (only?.type === 'image' || only?.type === 'imageReference') && others.length === 0

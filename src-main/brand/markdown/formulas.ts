@@ -5,15 +5,15 @@ import { endOf, parseMarkdown, startOf, walk } from '../markdown.ts';
 import { type Formula, rewrite } from './nodes.ts';
 
 /** As in Pandoc, no space lies inside a single dollar, and no digit follows the second. */
-const DOLLARS =
-  /(?<![\\$])\$\$((?:[^$\0\\\n]|\\.|\n(?![ \t>\r]*\n)){1,5000})\$\$(?![$\d])|(?<![\\$\p{L}\p{N}])\$(?![\s/.,;:)*_])((?:[^$\0\n\\]|\\.){1,500})(?<!\s)\$(?![$\p{L}\p{N}])/gsu;
+const SINGLE = /(?<![\\$\p{L}\p{N}])\$(?![\s/.,;:)*_])((?:[^$\0\n\\]|\\.){1,500})(?<!\s)\$(?![$\p{L}\p{N}])/u;
+const DOUBLE = /(?<![\\$])\$\$((?:[^$\0\\\n]|\\.|\n(?![ \t>\r]*\n)){1,5000})\$\$(?![$\d])/;
 const TEX_SIGN = /\\[a-z]|[\^=]|[a-z)}]_[\w{]/i;
 /** Words, an amount, or what joins one price to the next. */
 const PROSE = /\s\p{L}{2}|\p{L}{2}[\s,.)]|^\d[\d,. ]*[kmb]?\+?$|[-–—/(*~,+<>"'“]$|^[\W_]*$/iu;
 const LITERAL = /^(?:code|inlineCode|definition|yaml|toml|image)$/;
 
 function* formulasIn(text: string): Generator<RegExpExecArray> {
-  const pattern = new RegExp(DOLLARS);
+  const pattern = new RegExp(`${DOUBLE.source}|${SINGLE.source}`, 'gsu');
   for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
     const tex = (found[1] ?? found[2] ?? '').trim();
     const standsAlone = found[1]?.includes('\n');

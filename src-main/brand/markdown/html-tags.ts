@@ -17,8 +17,9 @@ const EMPTY = set('br hr img wbr col source');
 const INLINE = set(
   'a b strong i em s del strike u ins mark small sub sup kbd code tt samp var span abbr cite dfn q font',
 );
+const TABLE_TAGS = 'table caption colgroup thead tbody tfoot tr th td';
 const BLOCK = set(
-  'p div center section details summary figure figcaption picture blockquote pre h1 h2 h3 h4 h5 h6 ul ol li dl dt dd table caption colgroup thead tbody tfoot tr th td',
+  `p div center section details summary figure figcaption picture blockquote pre h1 h2 h3 h4 h5 h6 ul ol li dl dt dd ${TABLE_TAGS}`,
 );
 const ROWS = 'tr td th';
 /** The open tags that each of these ends, since HTML lets their closing tags be left out. */
@@ -102,8 +103,9 @@ export function nested(children: RootContent[], source: string, areBlocks: boole
   const add = (piece: Piece): unknown => (open.at(-1)?.children ?? top).push(piece);
   const close = (isPaired: boolean): void => {
     const { opening, children } = open.pop() as (typeof open)[number];
-    if (isPaired || Object.hasOwn(ENDS, opening.tag) || PAGE_BREAK.test(opening.written))
-      add(elementOf(opening, children));
+    // In "use the <p> tag", it is a word.
+    const mayStayOpen = Object.hasOwn(ENDS, opening.tag) && (areBlocks || open.length > 0);
+    if (isPaired || mayStayOpen || PAGE_BREAK.test(opening.written)) add(elementOf(opening, children));
     else for (const piece of [asText(opening), ...children]) add(piece);
   };
   for (const token of children.flatMap((node) => (node.type === 'html' ? tokensOf(node, source, areBlocks) : node))) {
