@@ -1,3 +1,4 @@
+import { clearingTools } from './tools/clearing.ts';
 import type { BrainNeeds } from './tools/context.ts';
 import { docTools } from './tools/docs.ts';
 import { graphTools } from './tools/graph.ts';
@@ -18,6 +19,7 @@ export const brainTools = [
   ...docTools,
   ...statusTools,
   ...rulingTools,
+  ...clearingTools,
   ...sourceTools,
 ];
 

@@ -1,3 +1,4 @@
+import { type DueCount, dueInWords } from '../panel/due.ts';
 import type { MenuItemConstructorOptions } from 'electron';
 import { logPath, reportError } from '../base/log.ts';
 import { packagePath } from '../base/paths.ts';
@@ -15,6 +16,9 @@ export class TrayIcon {
   readonly #tray: Tray;
   /** Problems already announced. A notification that nothing refers to loses its click handler. */
   #announced = new Map<string, unknown>();
+  #due: DueCount | undefined;
+  readonly #dueNotice: { last?: unknown } = {};
+  #status = STARTING;
   #drawn = '';
   #timer: NodeJS.Timeout | undefined;
 
@@ -46,9 +50,21 @@ export class TrayIcon {
     this.#announced = new Map(
       urgent.map((problem) => [problem.id, this.#announced.get(problem.id) ?? this.#announce(problem)]),
     );
+    await this.#showDue(status);
   }
 
-  #announce({ title, detail, remedy }: Problem): unknown {
+  /** A server may be slow to count, so this follows the status and never holds it up. */
+  async #showDue({ brains: [usual] }: Status): Promise<void> {
+    const due = await this.companion.due.count(usual);
+    this.#due = due;
+    this.#draw(this.#status);
+    if (!due || !(await this.companion.due.takeNotice(due))) return;
+    // Only counts: a notification may be shown on a locked screen.
+    const remedy = { kind: 'open', page: 'home' } as const;
+    this.#dueNotice.last = this.#announce({ title: dueInWords(due), detail: 'Open Home to see them.', remedy });
+  }
+
+  #announce({ title, detail, remedy }: Pick<Problem, 'title' | 'detail' | 'remedy'>): unknown {
     const notification = new this.electron.Notification({ title, body: detail });
     notification.on('click', () => this.#choose(remedy));
     notification.show();
@@ -56,7 +72,8 @@ export class TrayIcon {
   }
 
   #draw(status: Status): void {
-    const menu = trayMenu(status, this.companion.shell.loginItem?.enabled());
+    this.#status = status;
+    const menu = trayMenu(status, this.companion.shell.loginItem?.enabled(), this.#due);
     // Replacing a menu closes it under the user's pointer.
     if (JSON.stringify(menu) === this.#drawn) return;
     this.#drawn = JSON.stringify(menu);

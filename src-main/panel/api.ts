@@ -1,3 +1,7 @@
+import { todayRoutes } from './routes/today.ts';
+import { entityRoutes } from './routes/entities.ts';
+import { clearingRoutes } from './routes/clearing.ts';
+import { rulingRoutes } from './routes/rulings.ts';
 import { Hono } from 'hono';
 import { opening } from './opening.ts';
 import type { Panel } from './panel.ts';
@@ -36,6 +40,10 @@ export const panelApi = (panel: Panel) =>
     .route('/memory', memoryRoutes(panel))
     .route('/docs', docRoutes(panel))
     .route('/sources', sourceRoutes(panel))
+    .route('/today', todayRoutes(panel))
+    .route('/entities', entityRoutes(panel))
+    .route('/clearing', clearingRoutes(panel))
+    .route('/rulings', rulingRoutes(panel))
     .route('/recalled', recalledRoutes(panel))
     .route('/transfer', transferRoutes(panel))
     .route('/brand', brandRoutes(panel))

@@ -1,3 +1,4 @@
+import { Due } from './due.ts';
 import type { Environment } from '../base/environment.ts';
 import { reportError } from '../base/log.ts';
 import { createClients } from '../host/clients.ts';
@@ -21,7 +22,7 @@ export function createApp(environment: Environment, shell: Shell, variables: Rec
   const clients = createClients(environment, variables);
   const brains = new Brains(host, clients);
   const kept = windowState(host.home);
-  const panel: Panel = { host, shell, clients, brains, jobs: new Jobs(), kept, status: () => readStatus(panel) };
+  const panel: Panel = { host, shell, clients, brains, due: new Due(host, brains, kept), jobs: new Jobs(), kept, status: () => readStatus(panel) };
   let stopWatching: (() => Promise<void>) | undefined;
   return {
     ...panel,

@@ -1,7 +1,7 @@
 import { AppError, expectedError } from '../base/errors.ts';
 import type { Progress } from '../base/tool.ts';
 
-export const JOB_NAMES = ['join', 'copy', 'forget', 'import', 'export', 'sync', 'save'] as const;
+export const JOB_NAMES = ['join', 'copy', 'forget', 'clear', 'import', 'export', 'sync', 'save'] as const;
 export type JobName = (typeof JOB_NAMES)[number];
 
 /**

@@ -43,9 +43,14 @@ export const detailsOf = ({
   source,
   occurred_at,
   metadata,
+  due,
+  owner,
+  done_at,
 }: Memory): Omit<InputOf<'brain_remember'>, 'content'> => ({
   ...{ domain, tags },
-  ...{ author, source, occurred_at, metadata },
+  ...{ author, source, occurred_at, metadata, owner },
+  // What is done must not come due again.
+  due: done_at ? undefined : due,
 });
 
 /** For a `catch`: someone else may forget a memory at any time. */
@@ -100,8 +105,8 @@ export class Memories {
     return found;
   }
 
-  async correct(id: string, content: string, keep_facts: boolean): Promise<Remembered> {
-    return this.call('brain_remember', { ...detailsOf(await this.whole(id)), content, supersedes: id, keep_facts });
+  async correct(id: string, changes: Pick<Memory, 'content' | 'due' | 'owner'>, keep_facts: boolean): Promise<Remembered> {
+    return this.call('brain_remember', { ...detailsOf(await this.whole(id)), ...changes, supersedes: id, keep_facts });
   }
 
   /** What this memory corrected, directly or through other corrections. Nearest first. */

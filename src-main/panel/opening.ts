@@ -1,3 +1,4 @@
+import { briefingOf } from './routes/today.ts';
 import type { Panel } from './panel.ts';
 import { healthOf } from './routes/brains.ts';
 import { clientList } from './routes/clients.ts';
@@ -8,6 +9,6 @@ import { windowInfo } from './routes/window.ts';
 export async function opening(panel: Panel) {
   const [status, clients, calls] = await Promise.all([panel.status(), clientList(panel), recentCalls(panel.host)]);
   // The first paint never waits for a server.
-  const health = status.brains[0]?.access ? undefined : await healthOf(panel, '');
-  return { window: windowInfo(panel), status, clients, calls, health };
+  const [health, briefing] = status.brains[0]?.access ? [] : await Promise.all([healthOf(panel, ''), briefingOf(panel, '')]);
+  return { window: windowInfo(panel), status, clients, calls, health, briefing };
 }

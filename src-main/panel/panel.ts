@@ -1,3 +1,4 @@
+import type { Due } from './due.ts';
 import type { Clients } from '../clients/clients.ts';
 import type { Host } from '../host/host.ts';
 import type { Status } from './app-state.ts';
@@ -12,6 +13,7 @@ export type Panel = {
   shell: Shell;
   clients: Clients;
   brains: Brains;
+  due: Due;
   jobs: Jobs;
   kept: WindowState;
   /** Never rejects: a failure is one of its problems. */

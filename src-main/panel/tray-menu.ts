@@ -1,3 +1,4 @@
+import { type DueCount, dueInWords } from './due.ts';
 import type { AppState, Status } from './app-state.ts';
 import type { BrainStatus } from './brains.ts';
 import { PAGES, type Page } from './pages.ts';
@@ -30,7 +31,7 @@ function brainItems({ id, label, clients, access, canSignIn, canSignOut }: Brain
 }
 
 /** `startsAtLogin` is undefined where the system offers no such thing. */
-export function trayMenu({ state, words, problems, brains }: Status, startsAtLogin: boolean | undefined): TrayMenu {
+export function trayMenu({ state, words, problems, brains }: Status, startsAtLogin: boolean | undefined, due?: DueCount): TrayMenu {
   const loginItem = (checked: boolean): TrayItem => ({
     label: 'Start at login',
     checked,
@@ -39,6 +40,7 @@ export function trayMenu({ state, words, problems, brains }: Status, startsAtLog
   const groups: TrayItem[][] = [
     problems.map(({ remedyLabel, remedy }) => ({ label: remedyLabel, action: remedy })),
     [{ label: words }, ...problems.map(({ title }) => ({ label: title }))],
+    due ? [{ label: dueInWords(due), action: { kind: 'open', page: 'home' } }] : [],
     ...brains.filter(({ isDefault, clients }) => isDefault || clients.length > 0).map(brainItems),
     Object.entries(PAGES).map(([page, label]) => ({ label, action: { kind: 'open', page: page as Page } })),
     [
@@ -47,5 +49,5 @@ export function trayMenu({ state, words, problems, brains }: Status, startsAtLog
     ],
     [{ label: 'Quit Frame Companion', action: { kind: 'quit' } }],
   ];
-  return { state, tooltip: `Frame Companion: ${words}`, groups: groups.filter((group) => group.length > 0) };
+  return { state, tooltip: `Frame Companion: ${words}${due ? ` · ${dueInWords(due)}` : ''}`, groups: groups.filter((group) => group.length > 0) };
 }

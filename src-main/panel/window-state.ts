@@ -7,11 +7,16 @@ export const preferences = z.object({
   /** The steps of the first run that leave no other trace. */
   brainChosen: z.boolean(),
   setUp: z.boolean(),
+  dueNoticeOff: z.boolean().optional(),
 });
 
-export type WindowState = { preferences: Kept<z.output<typeof preferences>>; desk: Kept<Desk> };
+/** The last day on which the user was told what is due. */
+const notice = z.object({ day: z.string() });
+
+export type WindowState = { notice: Kept<z.output<typeof notice>>; preferences: Kept<z.output<typeof preferences>>; desk: Kept<Desk> };
 
 export const windowState = (home: string): WindowState => ({
   preferences: new Kept(home, 'preferences', preferences, { theme: 'system', brainChosen: false, setUp: false }),
+  notice: new Kept(home, 'notice', notice, { day: '' }),
   desk: new Kept(home, 'drafts', desk, EMPTY_DESK),
 });

@@ -57,7 +57,9 @@ export type EarlierRuling = Pick<Recorded, 'id' | 'task' | 'ruling' | 'date' | '
 export function earlierRulings(found: Found): EarlierRuling[] {
   const all = [...found.same, ...found.alike];
   const short = (text: string): string => textWithinBudget(text, SHOWN.text);
-  const shown = [...new Set([...standingVetoes(found), ...all])].slice(0, SHOWN.count).map((earlier) => {
+  // A shared ruling is in both brains.
+  const distinct = new Map([...standingVetoes(found), ...all].map((ruling) => [ruling.id, ruling]));
+  const shown = [...distinct.values()].slice(0, SHOWN.count).map((earlier) => {
     const { id, task, ruling, date, kept_in, override_reason } = earlier;
     const conditions = withinBudget(
       earlier.conditions.map(({ text, met_at }) => `${short(text)}${met_at ? ' (met)' : ''}`),

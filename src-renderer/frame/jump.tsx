@@ -18,7 +18,9 @@ const TOP_LEVEL = Object.entries(PAGES).map(([page, label]) => place(label, page
 
 const INNER = [
   place('Docs', 'memory', { tab: 'docs' }),
-  place('Timeline', 'memory', { tab: 'timeline' }),
+  place('People and things', 'memory', { tab: 'entities' }),
+  place('Deadlines', 'home', { view: 'due' }),
+  place('Review', 'home', { view: 'review' }),
   place('Recently recalled', 'memory', { tab: 'recalled' }),
   place('Import and export', 'memory', { tab: 'transfer' }),
   place('Try a tool', 'diagnostics', { tab: 'tools' }),

@@ -2,6 +2,10 @@
 const WORDS: [tools: RegExp, did: string][] = [
   [/^brain_remember/, 'stored a memory'],
   [/^brain_forget/, 'forgot a memory'],
+  [/^brain_tick/, 'updated a deadline'],
+  [/^brain_review_/, 'reviewed two memories'],
+  [/^brain_client_/, 'cleared up after a client'],
+  [/^brain_ruling_/, 'updated a ruling'],
   [/^brain_pin/, 'changed a memory’s tier'],
   [/^brain_link/, 'linked two memories'],
   [/^brain_(recall|ask)/, 'searched your memory'],

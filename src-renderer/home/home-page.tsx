@@ -1,10 +1,17 @@
-import { Activity, ScanSearch } from 'lucide-react';
+import { Button } from '../kit/controls.tsx';
+import { BrainChoice } from '../memory/brain-choice.tsx';
+import type { InBrain } from '../memory/place.ts';
+import { Ask } from './ask.tsx';
+import { AllCommitments } from './commitments.tsx';
+import { Review } from './review.tsx';
+import { Today, useBriefing } from './today.tsx';
+import { Activity, ArrowLeft, ScanSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isConnected } from '../clients/client-row.tsx';
 import { Problems, useIsTroubled } from '../health/problems.tsx';
 import { count, memoryCount } from '../kit/format.ts';
 import { Ago, PageLayout, Row, Section } from '../kit/layout.tsx';
-import { hrefOf } from '../kit/route.ts';
+import { go, hrefOf, useRoute } from '../kit/route.ts';
 import {
   type Health,
   LIVE_MS,
@@ -93,10 +100,10 @@ function RecentActivity(): ReactNode {
   );
 }
 
-function Overview({ status }: { status: Status }): ReactNode {
+function Overview({ status, brain }: InBrain & { status: Status }): ReactNode {
   const usual = status.brains[0];
   const { data, error, refetch } = useHealth('', usual?.access ? undefined : LIVE_MS);
-  useBrainChanges();
+  const briefing = useBriefing(brain);
   const health = error ? undefined : data;
   const clients = useClients().data?.known.filter(isConnected).length;
   const docs = health?.domains.reduce((sum, { doc_count }) => sum + doc_count, 0);
@@ -106,6 +113,13 @@ function Overview({ status }: { status: Status }): ReactNode {
     <>
       <Problems problems={status.problems} />
       {usual && !isAmongProblems && <Failure error={error} retry={() => refetch()} />}
+      {(brain || (health && !isAmongProblems)) && <Failure error={briefing.error} retry={() => briefing.refetch()} />}
+      {briefing.data && !briefing.error && (
+        <>
+          <Ask brain={brain} />
+          <Today brain={brain} {...briefing.data} />
+        </>
+      )}
       <div className="figures">
         <Figure href={hrefOf('memory')} value={health?.memory_count}>
           {health?.memory_count === 1 ? 'Memory' : 'Memories'}
@@ -141,9 +155,26 @@ function Overview({ status }: { status: Status }): ReactNode {
   );
 }
 
+const VIEWS = {
+  due: { title: 'Deadlines', lead: 'All that is still open, soonest first.' },
+  review: { title: 'Review', lead: 'These may conflict or repeat. A note that you do not keep stays as history.' },
+};
+
+function View({ view, brain }: InBrain & { view: keyof typeof VIEWS }): ReactNode {
+  const briefing = useBriefing(brain);
+  return (
+    <PageLayout {...VIEWS[view]} actions={<Button icon={ArrowLeft} onClick={() => go('home', { brain })}>Home</Button>}>
+      {view === 'review' ? <Review brain={brain} /> : <Loaded read={briefing}>{({ today }) => <AllCommitments brain={brain} today={today} />}</Loaded>}
+    </PageLayout>
+  );
+}
+
 export function HomePage(): ReactNode {
   const status = useStatus();
   const info = useWindowInfo();
+  const { view = '', brain = '' } = useRoute().params;
+  useBrainChanges();
+  if (Object.hasOwn(VIEWS, view)) return <View key={brain} view={view as keyof typeof VIEWS} brain={brain} />;
   if (info.data?.setUp === false) {
     return (
       <PageLayout
@@ -164,8 +195,8 @@ export function HomePage(): ReactNode {
   return (
     <Loaded read={info}>
       {() => (
-        <PageLayout title="Home" lead="Your memory, and the apps that use it.">
-          <Loaded read={status}>{(current) => <Overview key={current.state} status={current} />}</Loaded>
+        <PageLayout title="Home" lead="What is due, and what changed." actions={<BrainChoice brain={brain} onChange={(next) => go('home', { brain: next })} />}>
+          <Loaded read={status}>{(current) => <Overview key={current.state} status={current} brain={brain} />}</Loaded>
         </PageLayout>
       )}
     </Loaded>

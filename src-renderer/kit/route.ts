@@ -51,11 +51,11 @@ export function go(page: Page, params?: Params): void {
   else location.hash = hrefOf(page, params);
 }
 
-/** Typed text that is kept in the address, so that Back returns to it. Typing adds no step to the history. */
-export function useParameter(name: string): [value: string, set: (value: string) => void] {
+/** Typed text that is kept in the address, so that Back returns to it. Typing adds no step to the history, and drops the parameters in `resets`. */
+export function useParameter(name: string, resets: string[] = []): [value: string, set: (value: string) => void] {
   const { page, params } = useRoute();
   function set(value: string): void {
-    history.replaceState(null, '', hrefOf(page, { ...params, [name]: value }));
+    history.replaceState(null, '', hrefOf(page, { ...params, ...Object.fromEntries(resets.map((other) => [other, ''])), [name]: value }));
     showAddress();
   }
   return [params[name] ?? '', set];

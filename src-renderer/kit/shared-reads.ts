@@ -18,14 +18,17 @@ export const IN_BRAIN = 'brain';
 
 const healthKey = (brain: string): string[] => [IN_BRAIN, 'health', brain];
 
+export const briefingKey = (brain: string): string[] => [IN_BRAIN, 'briefing', brain, new Date().toDateString()];
+
 /** Lets the first page be drawn once, with its data. If this is slow or fails, each part makes its own read. */
 export async function readOpening(): Promise<void> {
   const tooLate = new Promise<undefined>((resolve) => setTimeout(resolve, OPENING_WAIT_MS));
   const opening = await Promise.race([bodyOf(api.opening.$get()).catch(() => undefined), tooLate]);
   if (!opening) return;
-  const { health, ...others } = opening;
+  const { health, briefing, ...others } = opening;
   for (const [name, data] of Object.entries(others)) queryClient.setQueryData([name], data);
   queryClient.setQueryData(healthKey(''), health);
+  queryClient.setQueryData(briefingKey(''), briefing);
 }
 
 export const useStatus = (): UseQueryResult<Status> => useRead(['status'], () => api.status.$get(), { every: LIVE_MS });

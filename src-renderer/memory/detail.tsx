@@ -1,4 +1,5 @@
-import { Pencil, Pin, PinOff, Trash2, X } from 'lucide-react';
+import { useTick } from './deadline.tsx';
+import { Check, Undo2, Pencil, Pin, PinOff, Trash2, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { api, type Reply, useAction, useRead } from '../kit/api.ts';
 import { codeOf } from '../kit/api-error.ts';
@@ -18,6 +19,7 @@ function Body({ brain, memory, around }: InBrain & Reply<typeof api.memory.read.
   const [dialog, setDialog] = useState<'correct' | 'forget'>();
   const { id, content, tier, tags, client, superseded } = memory;
   const pin = useAction((next: number) => api.memory.pin.$post({ json: { brain, id, tier: next } }));
+  const tick = useTick(brain);
   const storedBy = [useClientNames([memory])[client] ?? client, memory.created_by].filter(Boolean).join(', for ');
   const onClose = (): void => setDialog(undefined);
   return (
@@ -32,6 +34,11 @@ function Body({ brain, memory, around }: InBrain & Reply<typeof api.memory.read.
             Correct…
           </Button>
         )}
+        {memory.due && !superseded && (
+          <Button icon={memory.done_at ? Undo2 : Check} onClick={() => tick.mutate({ id, done: !memory.done_at })}>
+            {memory.done_at ? 'Reopen' : 'Tick off'}
+          </Button>
+        )}
         <Button icon={isPinned(tier) ? PinOff : Pin} onClick={() => pin.mutate(isPinned(tier) ? DEFAULT_TIER : 1)}>
           {isPinned(tier) ? 'Unpin' : 'Pin'}
         </Button>
@@ -41,6 +48,9 @@ function Body({ brain, memory, around }: InBrain & Reply<typeof api.memory.read.
       </div>
       <Facts
         pairs={{
+          Due: memory.due && day(memory.due),
+          Owner: memory.owner,
+          Done: memory.done_at && moment(memory.done_at),
           Author: memory.author,
           Source: memory.source,
           Happened: memory.occurred_at && day(memory.occurred_at),

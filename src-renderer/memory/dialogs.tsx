@@ -1,8 +1,9 @@
+import { DeadlineFields } from './deadline.tsx';
 import { type ReactNode, useState } from 'react';
 import { api, useAction } from '../kit/api.ts';
 import { Checkbox, SelectField, TextArea, TextField } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
-import { plural } from '../kit/format.ts';
+import { day, plural } from '../kit/format.ts';
 import { Notice } from '../kit/states.tsx';
 import { toast } from '../kit/toasts.tsx';
 import { OtherDomainHint, useDefaultDomain } from './domain-hint.tsx';
@@ -21,22 +22,36 @@ export function AddDialog({ brain, onClose }: Props): ReactNode {
   const [tags, setTags] = useState('');
   const [domain, setDomain] = useState('');
   const [tier, setTier] = useState<number>();
+  const [deadline, setDeadline] = useState({ due: '', owner: '' });
   const defaultDomain = useDefaultDomain();
-  const add = useAction(() => api.memory.add.$post({ json: { brain, content, domain, tags: tags.split(','), tier } }), {
+  const [offer, setOffer] = useState<{ id: string; due: string }>();
+  const add = useAction((due: string) => api.memory.add.$post({ json: { brain, content, domain, tags: tags.split(','), tier, ...deadline, due } }), {
     failsInPlace: true,
-    done({ id, created, superseded }) {
-      toast(created ? 'Remembered' : `That was already remembered${superseded ? ', and corrected since' : ''}`);
+    done({ id, created, superseded, suggested_due }) {
+      if (suggested_due) return setOffer({ id, due: suggested_due });
+      toast(created || deadline.due || offer ? 'Remembered' : `That was already remembered${superseded ? ', and corrected since' : ''}`);
       onClose();
       openMemory(brain, id);
     },
   });
+  if (offer) {
+    const decline = (): void => {
+      onClose();
+      openMemory(brain, offer.id);
+    };
+    return (
+      <Dialog key="offer" title={`Is this due on ${day(offer.due)}?`} closeLabel="No" onClose={decline} action={add} confirm={{ label: 'Set the date', run: () => add.mutate(offer.due) }}>
+        <p>It is remembered, and reads like a deadline. With a date, it shows on Home and in each chat’s briefing.</p>
+      </Dialog>
+    );
+  }
   return (
     <Dialog
       title="Add a memory"
       unsaved={content.trim() !== ''}
       onClose={onClose}
       action={add}
-      confirm={{ label: 'Remember', run: add.mutate }}
+      confirm={{ label: 'Remember', run: () => add.mutate(deadline.due) }}
     >
       <TextArea
         label="What to remember"
@@ -51,6 +66,7 @@ export function AddDialog({ brain, onClose }: Props): ReactNode {
         <TextField label="Domain" placeholder={defaultDomain} value={domain} onChange={setDomain} />
       </div>
       <OtherDomainHint domain={domain} />
+      <DeadlineFields value={deadline} onChange={setDeadline} />
       <SelectField
         label="Tier"
         value={String(tier ?? DEFAULT_TIER)}
@@ -65,7 +81,11 @@ export function AddDialog({ brain, onClose }: Props): ReactNode {
 export function CorrectDialog({ brain, memory, onClose }: Props & { memory: Memory & { facts: Fact[] } }): ReactNode {
   const [content, setContent] = useState(memory.content);
   const [keepFacts, setKeepFacts] = useState(true);
-  const correct = useAction(() => api.memory.correct.$post({ json: { brain, id: memory.id, content, keepFacts } }), {
+  const before = { due: (!memory.done_at && memory.due) || '', owner: memory.owner ?? '' };
+  const [deadline, setDeadline] = useState(before);
+  // The same text is the same memory, which takes a new date or owner and keeps one that is left blank.
+  const isChanged = content !== memory.content || (['due', 'owner'] as const).some((part) => deadline[part] && deadline[part] !== before[part]);
+  const correct = useAction(() => api.memory.correct.$post({ json: { brain, id: memory.id, content, keepFacts, ...deadline } }), {
     said: 'Corrected',
     failsInPlace: true,
     done({ id }) {
@@ -76,10 +96,10 @@ export function CorrectDialog({ brain, memory, onClose }: Props & { memory: Memo
   return (
     <Dialog
       title="Correct this memory"
-      unsaved={content !== memory.content}
+      unsaved={isChanged}
       onClose={onClose}
       action={correct}
-      confirm={{ label: 'Save', run: correct.mutate, disabled: content === memory.content }}
+      confirm={{ label: 'Save', run: correct.mutate, disabled: !isChanged }}
     >
       <TextArea
         label="Corrected text"
@@ -89,6 +109,7 @@ export function CorrectDialog({ brain, memory, onClose }: Props & { memory: Memo
         value={content}
         onChange={setContent}
       />
+      <DeadlineFields value={deadline} onChange={setDeadline} />
       {memory.facts.length > 0 && (
         <Checkbox checked={keepFacts} onChange={setKeepFacts}>
           Keep its {plural(memory.facts.length, 'fact')}: {memory.facts.map(statementOf).join('; ')}

@@ -1,5 +1,6 @@
+import { ClearDialog } from './clear-dialog.tsx';
 import { type ReactNode, useState } from 'react';
-import { Select } from '../kit/controls.tsx';
+import { Button, Select } from '../kit/controls.tsx';
 import { useHealth } from '../kit/shared-reads.ts';
 import { type Bounds, boundsOf, type Period } from './period.ts';
 import type { InBrain } from './place.ts';
@@ -46,6 +47,7 @@ type Props = InBrain & { filter: Filter; names: Record<string, string>; onChange
 
 export function Filters({ brain, filter, names, onChange }: Props): ReactNode {
   const [period, setPeriod] = useState<Period>({ clock: 'stored', length: '' });
+  const [clearing, setClearing] = useState(false);
   const domains = useHealth(brain).data?.domains.map(({ domain }) => domain) ?? [];
   const clients = [...new Set([...Object.keys(names), ...(filter.client ? [filter.client] : [])])];
   const change = (part: Partial<Filter>): void => onChange({ ...filter, ...part });
@@ -80,6 +82,10 @@ export function Filters({ brain, filter, names, onChange }: Props): ReactNode {
         options={[['', 'All clients'], ...clients.map((client) => [client, names[client] ?? client] as const)]}
         onChange={(client) => change({ client: client || undefined })}
       />
+      {filter.client && <Button onClick={() => setClearing(true)}>Clear up after it…</Button>}
+      {clearing && filter.client && (
+        <ClearDialog brain={brain} client={filter.client} name={names[filter.client] ?? filter.client} onClose={() => setClearing(false)} />
+      )}
       <Select<string>
         label="Date"
         value={period.length}

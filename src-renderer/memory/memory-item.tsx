@@ -1,3 +1,4 @@
+import { DeadlineBadge } from './deadline.tsx';
 import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { day } from '../kit/format.ts';
@@ -47,21 +48,22 @@ function datesOf({ occurred_at, created_at }: Memory): string {
   return happened === stored ? stored : `${happened} (stored ${stored})`;
 }
 
-type Props = InBrain & { memory: Memory; clientName?: string; isOpen?: boolean; children?: ReactNode };
+type Props = InBrain & { memory: Memory; terms?: string[]; clientName?: string; isOpen?: boolean; children?: ReactNode };
 
-export function MemoryItem({ brain, memory, clientName, isOpen, children }: Props): ReactNode {
+export function MemoryItem({ brain, memory, terms, clientName, isOpen, children }: Props): ReactNode {
   const { id, content, why, tier, domain, author, client, superseded } = memory;
   return (
     <li className="memory">
       {children}
       <a href={memoryHref(brain, id)} aria-current={isOpen}>
-        <Excerpt text={content} terms={why?.terms} muted={superseded} />
+        <Excerpt text={content} terms={terms ?? why?.terms} muted={superseded} />
         <div className="byline">
           {isPinned(tier) && (
             <Badge tone="info">
               <Pin /> {TIER_NAMES[tier]}
             </Badge>
           )}
+          <DeadlineBadge {...memory} />
           {superseded && <Badge>Corrected since</Badge>}
           {[datesOf(memory), author, clientName ?? client, domain !== 'default' && domain].filter(Boolean).join(' · ')}
           {why && <span className="info">Found by {reasonOf(why)}</span>}

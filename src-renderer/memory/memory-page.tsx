@@ -1,14 +1,15 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Button, Segments, Select } from '../kit/controls.tsx';
+import { Button, Segments } from '../kit/controls.tsx';
 import { PageLayout } from '../kit/layout.tsx';
 import { go, useRoute } from '../kit/route.ts';
-import { useBrainChanges, useStatus } from '../kit/shared-reads.ts';
+import { useBrainChanges } from '../kit/shared-reads.ts';
 import { Browse } from './browse.tsx';
 import { AddDialog } from './dialogs.tsx';
 import { Docs } from './docs.tsx';
 import { Recalled } from './recalled.tsx';
-import { Timeline } from './timeline.tsx';
+import { Entities } from './entities.tsx';
+import { BrainChoice } from './brain-choice.tsx';
 import { Transfer } from './transfer.tsx';
 import './memory.css';
 
@@ -16,7 +17,7 @@ const TABS = [
   ['', 'Memories'],
   ['recalled', 'Recently recalled'],
   ['docs', 'Docs'],
-  ['timeline', 'Timeline'],
+  ['entities', 'People and things'],
   ['transfer', 'Import and export'],
 ] as const;
 
@@ -26,24 +27,16 @@ const TABS_WITH_OWN_BRAIN = ['recalled', 'transfer'];
 export function MemoryPage(): ReactNode {
   const { tab = '', brain = '' } = useRoute().params;
   const [adding, setAdding] = useState(false);
-  const brains = useStatus().data?.brains ?? [];
   useBrainChanges();
   const views: Record<string, ReactNode> = {
     recalled: <Recalled />,
     docs: <Docs key={brain} brain={brain} />,
-    timeline: <Timeline key={brain} brain={brain} />,
+    entities: <Entities key={brain} brain={brain} />,
     transfer: <Transfer />,
   };
   const actions = (
     <>
-      {brains.length > 1 && !TABS_WITH_OWN_BRAIN.includes(tab) && (
-        <Select
-          label="Brain"
-          value={brain}
-          options={brains.map(({ id, label, isDefault }) => [isDefault ? '' : id, label])}
-          onChange={(next) => go('memory', { tab, brain: next })}
-        />
-      )}
+      {!TABS_WITH_OWN_BRAIN.includes(tab) && <BrainChoice brain={brain} onChange={(next) => go('memory', { tab, brain: next })} />}
       <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
         Add memory
       </Button>

@@ -3,7 +3,7 @@ import { currentRoute, hrefOf } from '../kit/route.ts';
 import { useStatus } from '../kit/shared-reads.ts';
 
 export type Memory = Reply<typeof api.memory.list.$post>['memories'][number];
-export type Fact = Reply<typeof api.memory.timeline.$post>['facts'][number];
+export type Fact = Reply<typeof api.entities.timeline.$post>['facts'][number];
 
 /** `brain` is a brain's id, or empty for the default one. */
 export type InBrain = { brain: string };
@@ -18,6 +18,16 @@ export const openMemory = (brain: string, id?: string): void => location.assign(
 
 export const docHref = (brain: string, { domain, path }: { domain: string; path: string }): string =>
   hrefOf('memory', { tab: 'docs', brain, domain, path });
+
+export const entityHref = (brain: string, entity: string): string => hrefOf('memory', { tab: 'entities', brain, entity });
+
+type Source = { kind: string; id?: string; domain?: string; path?: string; subject?: string };
+
+/** Where a memory, a doc or a fact is shown. */
+export function sourceHref(brain: string, { kind, id, domain = '', path, subject = '' }: Source): string {
+  if (path) return docHref(brain, { domain, path });
+  return kind === 'fact' ? entityHref(brain, subject) : memoryHref(brain, id);
+}
 
 export const statementOf = ({ subject, predicate, object }: Fact): string =>
   `${subject} ${predicate.replaceAll('_', ' ')} ${object}`;

@@ -46,7 +46,7 @@ function Returned({ lookup }: { lookup: Lookup }): ReactNode {
               ))}
               {lookup.facts > 0 && (
                 <li className="padded muted">
-                  {holdings({ facts: lookup.facts })}. Timeline shows the facts of any name.
+                  {holdings({ facts: lookup.facts })}. People and things shows the facts of any name.
                 </li>
               )}
               {gone && <li className="padded muted">Not shown: {gone}, since erased, moved or in another brain.</li>}

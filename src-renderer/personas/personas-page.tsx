@@ -1,3 +1,4 @@
+import { Rulings } from './rulings.tsx';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { UserRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -193,6 +194,7 @@ export function PersonasPage(): ReactNode {
                 A persona differs from its pinned copy. Restore it{own && ', or pin the change if it was meant'}.
               </Notice>
             )}
+            <Rulings />
             <Section title={own ? 'Your team’s personas' : 'Built-in personas'}>
               <div className="card">
                 {personas.map((persona) => (

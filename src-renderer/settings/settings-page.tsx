@@ -145,7 +145,7 @@ function AppSection(): ReactNode {
   return (
     <Section title="App">
       <Loaded read={useWindowInfo()}>
-        {({ theme, startsAtLogin, version }) => (
+        {({ theme, startsAtLogin, dueNoticeOff, version }) => (
           <div className="card">
             <Row title="Appearance">
               <Segments
@@ -169,6 +169,9 @@ function AppSection(): ReactNode {
                 disabled={startsAtLogin === undefined}
                 onChange={login.mutate}
               />
+            </Row>
+            <Row title="Say what is due" detail="One notification a day at most, from the desktop app.">
+              <Switch label="Say what is due" on={!dueNoticeOff} onChange={(on) => prefer.mutate({ dueNoticeOff: !on })} />
             </Row>
             <Row title={`Frame Companion ${version}`} detail="Your AI apps keep their tools after you quit.">
               <Button onClick={() => quit.mutate()}>Quit</Button>

@@ -22,7 +22,7 @@ const QUOTED = 600;
 const LIST_BUDGET = 16_000;
 
 /** Unless it `settles` the question, a search may still find the answer in the words of a note. */
-export type Agenda = { answer: string; citations: Citation[]; settles: boolean };
+export type Agenda = { summary: string; answer: string; citations: Citation[]; settles: boolean };
 
 type Asking = AgendaQuestion & { store: Store; domain: string; zone: string; today: string };
 
@@ -68,12 +68,13 @@ async function commitments({ store, domain, today, list, days, about }: Asking):
     'Due today': citations.filter(({ due }) => due === today),
     'Due later': citations.filter(({ due = '' }) => due > today),
   });
+  const summary = `${wanted.length > 0 ? counted(wanted.length, 'commitment is', 'commitments are') : 'No commitment is'} ${state}.`;
   const lines = [
-    `Today is ${today}. ${wanted.length > 0 ? counted(wanted.length, 'commitment is', 'commitments are') : 'No commitment is'} ${state}.`,
+`Today is ${today}. ${summary}`,
     ...groups.flatMap(([name, group]) => (group.length > 0 ? `${name}: ${marks(group)}.` : [])),
     ...(wanted.length > citations.length ? ['brain_list with due_before has the rest.'] : []),
   ];
-  return { answer: lines.join('\n'), citations, settles: theirs.length > 0 };
+  return { summary, answer: lines.join('\n'), citations, settles: theirs.length > 0 };
 }
 
 /** "What changed in the refund policy?" is not about this week. With no period, only a person makes it so. */
@@ -91,15 +92,13 @@ async function changes(asking: Asking): Promise<Agenda | undefined> {
   const period = { start: first ? startOfDay(first, zone) : '', end: endOfDay(last, zone) };
   const found = await changesIn(store, await spacesOf(store, domain), { ...period, about, limit: MAX_LISTED + 1 });
   const citations = numbered(
-    found.map(({ content, at, domain: _, ...change }) => ({ ...change, quote: content, date: dayIn(zone, at) })),
+    found.map(({ content, at, domain, ...change }) => ({ ...change, ...(change.path && { domain }), quote: content, date: dayIn(zone, at) })),
   );
   const when = `${spanInWords(first, last)}${forWords(about)}`;
   const more = found.length > citations.length ? '\nThere is more: ask about fewer days, or use brain_list.' : '';
-  const answer =
-    found.length > 0
-      ? `Stored or changed${when}, latest first: ${marks(citations)}.${more}`
-      : `Nothing was stored or changed${when}.`;
-  return { answer, citations, settles: found.length > 0 || about.length === 0 };
+  const summary = found.length > 0 ? `Stored or changed${when}, latest first` : `Nothing was stored or changed${when}.`;
+  const answer = found.length > 0 ? `${summary}: ${marks(citations)}.${more}` : summary;
+  return { summary, answer, citations, settles: found.length > 0 || about.length === 0 };
 }
 
 /** Answers what is due, overdue, new or changed from the lists of the briefing. Undefined for any other question. */

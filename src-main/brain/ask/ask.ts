@@ -24,6 +24,8 @@ export type Answer = {
   /** True if a source convinces. */
   answered: boolean;
   answer: string;
+  /** What the list holds, when the question is about what is due or has changed. */
+  summary?: string;
   citations: Citation[];
   /** The best of what does not convince. No small model can tell that a question has no answer, so the caller reads these. */
   closest?: Citation[];
@@ -114,7 +116,7 @@ export async function ask(
   call: Pick<Call, 'settings' | 'signal'>,
 ): Promise<Answer> {
   const agenda = await agendaFor(brain.store, domain, question, timeZoneOf(call.settings));
-  if (agenda?.settles) return { answered: true, answer: agenda.answer, citations: agenda.citations };
+  if (agenda?.settles) return { answered: true, answer: agenda.answer, summary: agenda.summary, citations: agenda.citations };
   const searched = await askBySearch(brain, domain, question, call);
-  return agenda && !searched.answered ? { ...searched, answer: `${agenda.answer}\n${searched.answer}` } : searched;
+  return agenda && !searched.answered ? { ...searched, summary: agenda.summary, answer: `${agenda.answer}\n${searched.answer}` } : searched;
 }

@@ -17,6 +17,8 @@ export type Source = {
   /** The file that a doc came from, and the page of a PDF. */
   origin?: string;
   page?: number;
+  /** Of a doc, which is read by its path and domain. */
+  domain?: string;
   heading?: string;
   /** The line that names the columns, when the quote begins inside a table. */
   table_header?: string;
@@ -29,7 +31,7 @@ export type Source = {
   done_at?: string;
   /** In a list of what changed. */
   change?: Change['change'];
-} & Partial<Pick<Fact, 'valid_from' | 'valid_to' | 'current' | 'memory_id'>>;
+} & Partial<Pick<Fact, 'subject' | 'valid_from' | 'valid_to' | 'current' | 'memory_id'>>;
 
 function fromMemory(row: MemoryRow, passage?: string): Source {
   const { id, content, occurred_at, created_at, author, superseded, due, owner, done_at } = row;
@@ -61,9 +63,9 @@ async function noteAndCorrection(store: Store, { item, superseded, text }: Candi
 
 async function docPassage(store: Store, { item, text, heading, table_header, page }: Candidate): Promise<Source[]> {
   const docs = await store.select('docs').selectAll().where('seq', '=', item).execute();
-  return docs.map(({ path, origin, date, updated_at }) => ({
+  return docs.map(({ path, domain, origin, date, updated_at }) => ({
     kind: 'doc',
-    ...withoutNulls({ path, origin, page, heading, table_header, quote: text, date: date ?? updated_at }),
+    ...withoutNulls({ path, domain, origin, page, heading, table_header, quote: text, date: date ?? updated_at }),
   }));
 }
 
@@ -73,9 +75,9 @@ async function graphFact(store: Store, candidate: Candidate): Promise<Source[]> 
     .where('facts.seq', '=', candidate.item)
     .execute();
   return rows.map((row) => {
-    const { id, valid_from, valid_to, current, memory_id, created_at } = toFact(row);
+    const { id, subject, valid_from, valid_to, current, memory_id, created_at } = toFact(row);
     const date = valid_from ?? row.occurred_at ?? created_at;
-    return { kind: 'fact', id, quote: candidate.text, date, valid_from, valid_to, current, memory_id };
+    return { kind: 'fact', id, subject, quote: candidate.text, date, valid_from, valid_to, current, memory_id };
   });
 }
 

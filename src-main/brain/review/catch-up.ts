@@ -51,7 +51,7 @@ export function compareSoon(store: Store): void {
   const companies = running.get(store.database) ?? new Set();
   if (companies.has(store.company)) return;
   running.set(store.database, companies.add(store.company));
-  compareAll(store)
+  compareAll(store.forUpkeep())
     // The database is closed or in trouble, which calls report. The next call starts again.
     .catch(() => {})
     .finally(() => companies.delete(store.company));

@@ -1,3 +1,4 @@
+import type { Decision } from './choices.ts';
 import { sql } from 'kysely';
 import { AppError } from '../../base/errors.ts';
 import { addLink, refreshSuperseded } from '../memories/links.ts';
@@ -9,24 +10,19 @@ import { countWaiting, isWaiting, pairsIn, refreshPairs } from './pairs.ts';
 const PAGE_SIZE = 5;
 const CONTENT_BUDGET = 3_000;
 
-export const KEEP = ['newer', 'older', 'both'] as const;
-
-export type Decision = { older_id: string; newer_id: string; keep: (typeof KEEP)[number] };
-
 /** `unchecked` counts imported and earlier notes that have yet to be compared. */
 export type Review = { pairs: { older: Memory; newer: Memory }[]; total: number; unchecked: number };
 
 const dateOf = ({ occurred_at, created_at }: Memory): string => occurred_at ?? created_at;
 
 /** The latest pairs that wait. */
-export async function toReview(store: Store, domain: string, offset = 0): Promise<Review> {
+export async function toReview(store: Store, domain: string): Promise<Review> {
   const waiting = await pairsIn(store, domain)
     .select(['older_seq', 'newer_seq'])
     .where(isWaiting)
     .orderBy('newer_seq', 'desc')
     .orderBy('older_seq', 'desc')
     .limit(PAGE_SIZE)
-    .offset(offset)
     .execute();
   const pairs: Review['pairs'] = [];
   for (const { older_seq, newer_seq } of waiting) {

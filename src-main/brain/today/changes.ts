@@ -21,6 +21,8 @@ export type Change = {
   path?: string;
   /** The start of a note, the title of a doc, or a fact. */
   content: string;
+  /** The entity that a fact is about. */
+  subject?: string;
   author?: string;
   due?: string;
   owner?: string;
@@ -90,7 +92,7 @@ const facts: Reader = async (store, { domain }, { start, end, limit }, only) => 
   return rows.map(({ id, subject, predicate, object, replaces_from, created_at: at }) => ({
     kind: 'fact',
     change: replaces_from ? 'updated' : 'new',
-    ...{ domain, id, at, content: `${subject} ${predicate.replaceAll('_', ' ')} ${object}` },
+    ...{ domain, id, subject, at, content: `${subject} ${predicate.replaceAll('_', ' ')} ${object}` },
   }));
 };
 

@@ -1,3 +1,5 @@
+import { listEntities } from '../entities/list.ts';
+import { mentionsOf } from '../entities/mentions.ts';
 import { AppError } from '../../base/errors.ts';
 import { label, optionalDate, optionalLabel, tripleFields } from '../fields.ts';
 import { invalidateFact, listedIds } from '../graph/end.ts';
@@ -7,7 +9,7 @@ import { factsAbout } from '../graph/read.ts';
 import { addFact, checkTriple } from '../graph/write.ts';
 import type { Store } from '../store/store.ts';
 import { couldMean } from '../text/fold.ts';
-import { defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
+import { cursor as offset, defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
 import { factRefs } from './shown.ts';
 
 const entity = label(1_000);
@@ -79,5 +81,21 @@ export const graphTools = [
         );
       return invalidateFact(context.brain.store, (id ? searchDomain : oneDomain)(domain, context), which, ended_at);
     },
+  }),
+  defineTool({
+    name: 'brain_entity_list',
+    description: 'List the people and things that facts, notes and docs name.',
+    effect: 'read',
+    unlisted: true,
+    input: inputOf({ part: optionalLabel(1_000) }),
+    run: ({ domain, part }, context) => listEntities(context.brain.store, searchDomain(domain, context), part),
+  }),
+  defineTool({
+    name: 'brain_entity_mentions',
+    description: 'List the notes and docs that mention a person or thing.',
+    effect: 'read',
+    unlisted: true,
+    input: inputOf({ entity, cursor: offset }),
+    run: ({ domain, entity, cursor }, context) => mentionsOf(context.brain.store, searchDomain(domain, context), entity, cursor),
   }),
 ];

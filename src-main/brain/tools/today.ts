@@ -1,11 +1,12 @@
+import { KEEP } from '../review/choices.ts';
 import * as z from 'zod';
 import { timeZoneOf } from '../../base/days.ts';
 import { localDate, memoryId } from '../fields.ts';
 import { compareSoon } from '../review/catch-up.ts';
-import { KEEP, settle, toReview } from '../review/review.ts';
+import { settle, toReview } from '../review/review.ts';
 import { briefing } from '../today/briefing.ts';
 import { tick } from '../today/commitments.ts';
-import { cursor, defineTool, inputOf, searchDomain } from './context.ts';
+import { defineTool, inputOf, searchDomain } from './context.ts';
 import { sourceRefs } from './shown.ts';
 
 export const todayTools = [
@@ -39,10 +40,10 @@ export const todayTools = [
     description: 'List the pairs of notes that may conflict or repeat.',
     effect: 'read',
     unlisted: true,
-    input: inputOf({ cursor }),
-    run({ domain, cursor }, context) {
+    input: inputOf({}),
+    run({ domain }, context) {
       compareSoon(context.brain.store);
-      return toReview(context.brain.store, searchDomain(domain, context), cursor);
+      return toReview(context.brain.store, searchDomain(domain, context));
     },
   }),
   defineTool({

@@ -12,8 +12,10 @@ const cursor = z.string().optional();
 const one = inBrain.extend({ id: z.string() });
 const several = inBrain.extend({ ids: z.array(z.string()) });
 const filtered = inBrain.extend({ filter: memoryFilter });
+const deadline = { due: z.string().optional(), owner: z.string().optional() };
 const newMemory = inBrain.extend({
   content: z.string(),
+  ...deadline,
   tags: z.array(z.string()),
   /** Left out, a repeat keeps the tier that it has. */
   tier: z.number().optional(),
@@ -52,9 +54,9 @@ export function memoryRoutes({ host, brains, jobs }: Panel) {
       const { brain, ...memory } = c.req.valid('json');
       return c.json(await (await open(brain)).call('brain_remember', memory));
     })
-    .post('/correct', json(one.extend({ content: z.string(), keepFacts: z.boolean() })), async (c) => {
-      const { brain, id, content, keepFacts } = c.req.valid('json');
-      return c.json(await (await open(brain)).correct(id, content, keepFacts));
+    .post('/correct', json(one.extend({ content: z.string(), keepFacts: z.boolean(), ...deadline })), async (c) => {
+      const { brain, id, keepFacts, ...changes } = c.req.valid('json');
+      return c.json(await (await open(brain)).correct(id, changes, keepFacts));
     })
     .post('/pin', json(one.extend({ tier: z.number() })), async (c) => {
       const { brain, ...pin } = c.req.valid('json');
@@ -68,9 +70,5 @@ export function memoryRoutes({ host, brains, jobs }: Panel) {
       const { brain, to, ids, withIdentity } = c.req.valid('json');
       const request = { source: await open(brain), team: await open(to), withIdentity };
       return c.json(await jobs.run('copy', (work) => copyToTeam(request, ids, work)));
-    })
-    .post('/timeline', json(inBrain.extend({ entity: z.string(), cursor })), async (c) => {
-      const { brain, ...input } = c.req.valid('json');
-      return c.json(await (await open(brain)).call('brain_kg_timeline', { ...input, domain: '*' }));
     });
 }
