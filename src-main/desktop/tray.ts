@@ -1,9 +1,9 @@
-import { type DueCount, dueInWords } from '../panel/due.ts';
 import type { MenuItemConstructorOptions } from 'electron';
 import { logPath, reportError } from '../base/log.ts';
 import { packagePath } from '../base/paths.ts';
 import type { App } from '../panel/app.ts';
 import { type AppState, STARTING, type Status } from '../panel/app-state.ts';
+import { type DueCount, dueInWords } from '../panel/due.ts';
 import type { Problem } from '../panel/problems/problem.ts';
 import { type TrayAction, type TrayItem, trayMenu } from '../panel/tray-menu.ts';
 import type { Electron, Tray } from './electron.ts';

@@ -1,4 +1,3 @@
-import { Due } from './due.ts';
 import type { Environment } from '../base/environment.ts';
 import { reportError } from '../base/log.ts';
 import { createClients } from '../host/clients.ts';
@@ -6,6 +5,7 @@ import { keepSourcesFresh } from '../host/freshness.ts';
 import { Host } from '../host/host.ts';
 import { AppSocket } from '../host/socket.ts';
 import { Brains } from './brains.ts';
+import { Due } from './due.ts';
 import { createHandler, type Handler } from './handler.ts';
 import { Jobs } from './jobs.ts';
 import type { Panel } from './panel.ts';
@@ -22,7 +22,16 @@ export function createApp(environment: Environment, shell: Shell, variables: Rec
   const clients = createClients(environment, variables);
   const brains = new Brains(host, clients);
   const kept = windowState(host.home);
-  const panel: Panel = { host, shell, clients, brains, due: new Due(host, brains, kept), jobs: new Jobs(), kept, status: () => readStatus(panel) };
+  const panel: Panel = {
+    host,
+    shell,
+    clients,
+    brains,
+    due: new Due(host, brains, kept),
+    jobs: new Jobs(),
+    kept,
+    status: () => readStatus(panel),
+  };
   let stopWatching: (() => Promise<void>) | undefined;
   return {
     ...panel,

@@ -66,7 +66,8 @@ export class Due {
 
   async #read(day: string): Promise<DueCount | undefined> {
     const call = await this.brains.callIn('');
-    const before = async (due_before: string): Promise<number> => (await call('brain_list', { domain: '*', due_before, limit: 1 })).total;
+    const before = async (due_before: string): Promise<number> =>
+      (await call('brain_list', { domain: '*', due_before, limit: 1 })).total;
     const all = await before(addDays(day, 1));
     if (all === 0) return undefined;
     const overdue = await before(day);

@@ -105,7 +105,11 @@ export class Memories {
     return found;
   }
 
-  async correct(id: string, changes: Pick<Memory, 'content' | 'due' | 'owner'>, keep_facts: boolean): Promise<Remembered> {
+  async correct(
+    id: string,
+    changes: Pick<Memory, 'content' | 'due' | 'owner'>,
+    keep_facts: boolean,
+  ): Promise<Remembered> {
     return this.call('brain_remember', { ...detailsOf(await this.whole(id)), ...changes, supersedes: id, keep_facts });
   }
 

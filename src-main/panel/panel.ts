@@ -1,8 +1,8 @@
-import type { Due } from './due.ts';
 import type { Clients } from '../clients/clients.ts';
 import type { Host } from '../host/host.ts';
 import type { Status } from './app-state.ts';
 import type { Brains } from './brains.ts';
+import type { Due } from './due.ts';
 import type { Jobs } from './jobs.ts';
 import type { Shell } from './shell.ts';
 import type { WindowState } from './window-state.ts';

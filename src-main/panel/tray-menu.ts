@@ -1,6 +1,6 @@
-import { type DueCount, dueInWords } from './due.ts';
 import type { AppState, Status } from './app-state.ts';
 import type { BrainStatus } from './brains.ts';
+import { type DueCount, dueInWords } from './due.ts';
 import { PAGES, type Page } from './pages.ts';
 import type { Remedy } from './problems/problem.ts';
 
@@ -31,7 +31,11 @@ function brainItems({ id, label, clients, access, canSignIn, canSignOut }: Brain
 }
 
 /** `startsAtLogin` is undefined where the system offers no such thing. */
-export function trayMenu({ state, words, problems, brains }: Status, startsAtLogin: boolean | undefined, due?: DueCount): TrayMenu {
+export function trayMenu(
+  { state, words, problems, brains }: Status,
+  startsAtLogin: boolean | undefined,
+  due?: DueCount,
+): TrayMenu {
   const loginItem = (checked: boolean): TrayItem => ({
     label: 'Start at login',
     checked,
@@ -49,5 +53,9 @@ export function trayMenu({ state, words, problems, brains }: Status, startsAtLog
     ],
     [{ label: 'Quit Frame Companion', action: { kind: 'quit' } }],
   ];
-  return { state, tooltip: `Frame Companion: ${words}${due ? ` · ${dueInWords(due)}` : ''}`, groups: groups.filter((group) => group.length > 0) };
+  return {
+    state,
+    tooltip: `Frame Companion: ${words}${due ? ` · ${dueInWords(due)}` : ''}`,
+    groups: groups.filter((group) => group.length > 0),
+  };
 }

@@ -13,7 +13,11 @@ export const preferences = z.object({
 /** The last day on which the user was told what is due. */
 const notice = z.object({ day: z.string() });
 
-export type WindowState = { notice: Kept<z.output<typeof notice>>; preferences: Kept<z.output<typeof preferences>>; desk: Kept<Desk> };
+export type WindowState = {
+  notice: Kept<z.output<typeof notice>>;
+  preferences: Kept<z.output<typeof preferences>>;
+  desk: Kept<Desk>;
+};
 
 export const windowState = (home: string): WindowState => ({
   preferences: new Kept(home, 'preferences', preferences, { theme: 'system', brainChosen: false, setUp: false }),

@@ -18,7 +18,14 @@ export type Details = {
 };
 
 /** `task_key` is the same for two rulings on the same task. */
-export type Recorded = Details & { id: string; task: string; task_key: string; date: string; kept_in: Place };
+export type Recorded = Details & {
+  id: string;
+  task: string;
+  task_key: string;
+  date: string;
+  created_by?: string;
+  kept_in: Place;
+};
 
 /** `unread` says which brain could not be asked, and why. */
 export type Found = { same: Recorded[]; alike: Recorded[]; unread?: string };
@@ -53,8 +60,8 @@ export type EarlierRuling = Pick<Recorded, 'id' | 'task' | 'ruling' | 'date' | '
   conditions?: string[];
 };
 
-/** What a reply shows: vetoes that stand on this task, its other rulings, then those on like tasks. */
-export function earlierRulings(found: Found): EarlierRuling[] {
+/** What a reply shows: vetoes that stand on this task, its other rulings, then those on like tasks. `lifted` are overridden by this call. */
+export function earlierRulings(found: Found, lifted: Recorded[] = []): EarlierRuling[] {
   const all = [...found.same, ...found.alike];
   const short = (text: string): string => textWithinBudget(text, SHOWN.text);
   // A shared ruling is in both brains.
@@ -68,7 +75,7 @@ export function earlierRulings(found: Found): EarlierRuling[] {
     return {
       ...{ id, task: short(task), ruling, date, kept_in },
       same_task: found.same.includes(earlier),
-      state: stateOf(earlier, all),
+      state: lifted.includes(earlier) ? 'overridden' : stateOf(earlier, all),
       ...(conditions.length > 0 && { conditions }),
       ...(override_reason && { override_reason: short(override_reason) }),
     };

@@ -93,7 +93,7 @@ export async function synthesize({ roster, findUnread, book }: Needs, request: R
     safe_to_close: gate.safeToClose,
     conditions: gate.conditions,
     perimeter_signals: gate.signals,
-    earlier_rulings: earlierRulings(found),
+    earlier_rulings: earlierRulings(found, lifted),
   };
   const opening = paragraphs(roster.find(CHIEF_ROLE).text, '## The task and the answers');
   // The gate comes last, so that no output has the last word.

@@ -33,9 +33,21 @@ function Quote({ brain, citation, isNumbered }: InBrain & { citation: Citation; 
 }
 
 /** `answer` speaks to a model, unless one has worded it. `summary` is what a list says of itself. */
-function Answered({ brain, answered, answer, summary, worded_by, citations, closest = [], unmentioned, contradictions }: InBrain & Answer): ReactNode {
+function Answered({
+  brain,
+  answered,
+  answer,
+  summary,
+  worded_by,
+  citations,
+  closest = [],
+  unmentioned,
+  contradictions,
+}: InBrain & Answer): ReactNode {
   const shown = answered ? citations : closest;
-  const lead = worded_by ? answer : (summary ?? (!answered && shown.length > 0 && 'Nothing answers that for sure. These come closest.'));
+  const lead = worded_by
+    ? answer
+    : (summary ?? (!answered && shown.length > 0 && 'Nothing answers that for sure. These come closest.'));
   if (!lead && shown.length === 0) {
     return (
       <Empty icon={SearchX} title="Nothing is known about that">
@@ -50,7 +62,9 @@ function Answered({ brain, answered, answer, summary, worded_by, citations, clos
       {shown.map((citation) => (
         <Quote key={citation.n} brain={brain} citation={citation} isNumbered={worded_by !== undefined} />
       ))}
-      {unmentioned && !worded_by && <p className="padded muted">None of these mentions “{unmentioned.join('”, “')}”.</p>}
+      {unmentioned && !worded_by && (
+        <p className="padded muted">None of these mentions “{unmentioned.join('”, “')}”.</p>
+      )}
     </>
   );
 }
@@ -65,11 +79,20 @@ export function Ask({ brain }: InBrain): ReactNode {
     setText(typed);
     if (!typed) setQuestion('');
   }
-  const close = <button type="button" className="link" onClick={() => type('')}>Close</button>;
+  const close = (
+    <button type="button" className="link" onClick={() => type('')}>
+      Close
+    </button>
+  );
   return (
     <>
       <Form className="inline ask" onSubmit={() => setQuestion(text.trim())}>
-        <SearchBox label="Ask your memory" placeholder="Ask: what is overdue? What changed last week?" value={text} onChange={type} />
+        <SearchBox
+          label="Ask your memory"
+          placeholder="Ask: what is overdue? What changed last week?"
+          value={text}
+          onChange={type}
+        />
         <Button type="submit" look="primary" busy={read.isLoading}>
           Ask
         </Button>

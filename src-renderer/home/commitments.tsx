@@ -19,7 +19,15 @@ export function dayBeside(date: string, today: string): string {
 
 type Props = InBrain & { id: string; content: string; due?: string; owner?: string; today: string };
 
-export function Commitment({ brain, id, content, today, due = today, owner, onDone }: Props & { onDone?(): void }): ReactNode {
+export function Commitment({
+  brain,
+  id,
+  content,
+  today,
+  due = today,
+  owner,
+  onDone,
+}: Props & { onDone?(): void }): ReactNode {
   const tick = useTick(brain, onDone);
   const late = daysFrom(due, today);
   return (
@@ -50,9 +58,11 @@ export function AllCommitments({ brain, today }: InBrain & { today: string }): R
       {({ pages: read }) => (
         <>
           <div className="card">
-            {read.flatMap(({ memories }) => memories).map((memory) => (
-              <Commitment key={memory.id} brain={brain} today={today} {...memory} onDone={() => setLast(memory)} />
-            ))}
+            {read
+              .flatMap(({ memories }) => memories)
+              .map((memory) => (
+                <Commitment key={memory.id} brain={brain} today={today} {...memory} onDone={() => setLast(memory)} />
+              ))}
             {read[0]?.total === 0 && (
               <Empty icon={CalendarCheck} title="Nothing is due">
                 Tell Claude a deadline, or add a memory with a due date.

@@ -1,14 +1,8 @@
-import { Button } from '../kit/controls.tsx';
-import { BrainChoice } from '../memory/brain-choice.tsx';
-import type { InBrain } from '../memory/place.ts';
-import { Ask } from './ask.tsx';
-import { AllCommitments } from './commitments.tsx';
-import { Review } from './review.tsx';
-import { Today, useBriefing } from './today.tsx';
 import { Activity, ArrowLeft, ScanSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isConnected } from '../clients/client-row.tsx';
 import { Problems, useIsTroubled } from '../health/problems.tsx';
+import { Button } from '../kit/controls.tsx';
 import { count, memoryCount } from '../kit/format.ts';
 import { Ago, PageLayout, Row, Section } from '../kit/layout.tsx';
 import { go, hrefOf, useRoute } from '../kit/route.ts';
@@ -24,9 +18,15 @@ import {
   useWindowInfo,
 } from '../kit/shared-reads.ts';
 import { Badge, Empty, Failure, Loaded } from '../kit/states.tsx';
+import { BrainChoice } from '../memory/brain-choice.tsx';
+import type { InBrain } from '../memory/place.ts';
 import { activityWords } from './activity-words.ts';
+import { Ask } from './ask.tsx';
 import { BrainRow } from './brain-row.tsx';
+import { AllCommitments } from './commitments.tsx';
 import { FirstRun } from './first-run.tsx';
+import { Review } from './review.tsx';
+import { Today, useBriefing } from './today.tsx';
 import './home.css';
 
 const SEMANTIC = {
@@ -163,8 +163,19 @@ const VIEWS = {
 function View({ view, brain }: InBrain & { view: keyof typeof VIEWS }): ReactNode {
   const briefing = useBriefing(brain);
   return (
-    <PageLayout {...VIEWS[view]} actions={<Button icon={ArrowLeft} onClick={() => go('home', { brain })}>Home</Button>}>
-      {view === 'review' ? <Review brain={brain} /> : <Loaded read={briefing}>{({ today }) => <AllCommitments brain={brain} today={today} />}</Loaded>}
+    <PageLayout
+      {...VIEWS[view]}
+      actions={
+        <Button icon={ArrowLeft} onClick={() => go('home', { brain })}>
+          Home
+        </Button>
+      }
+    >
+      {view === 'review' ? (
+        <Review brain={brain} />
+      ) : (
+        <Loaded read={briefing}>{({ today }) => <AllCommitments brain={brain} today={today} />}</Loaded>
+      )}
     </PageLayout>
   );
 }
@@ -195,7 +206,11 @@ export function HomePage(): ReactNode {
   return (
     <Loaded read={info}>
       {() => (
-        <PageLayout title="Home" lead="What is due, and what changed." actions={<BrainChoice brain={brain} onChange={(next) => go('home', { brain: next })} />}>
+        <PageLayout
+          title="Home"
+          lead="What is due, and what changed."
+          actions={<BrainChoice brain={brain} onChange={(next) => go('home', { brain: next })} />}
+        >
           <Loaded read={status}>{(current) => <Overview key={current.state} status={current} brain={brain} />}</Loaded>
         </PageLayout>
       )}

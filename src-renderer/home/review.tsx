@@ -36,7 +36,11 @@ function Side({ brain, title, note, other }: InBrain & { title: string; note: No
       <div className="byline">
         <strong>{title}</strong>
         {[day(occurred_at ?? created_at), author].filter(Boolean).join(' · ')}
-        {isPinned(tier) && <Badge tone="info"><Pin /> {TIER_NAMES[tier]}</Badge>}
+        {isPinned(tier) && (
+          <Badge tone="info">
+            <Pin /> {TIER_NAMES[tier]}
+          </Badge>
+        )}
         <DeadlineBadge {...note} />
         <a href={memoryHref(brain, id)}>{truncated ? 'Read all' : 'Open'}</a>
       </div>
@@ -53,7 +57,8 @@ function Side({ brain, title, note, other }: InBrain & { title: string; note: No
 /** A key that is held down, or typed into a field or a dialog, decides nothing. */
 function useKeys(actions: Record<string, () => void>): void {
   const onKey = useEffectEvent(({ key, repeat, metaKey, ctrlKey, altKey, target }: KeyboardEvent) => {
-    if (repeat || metaKey || ctrlKey || altKey || (target as Element).closest('dialog, input, textarea, select')) return;
+    if (repeat || metaKey || ctrlKey || altKey || (target as Element).closest('dialog, input, textarea, select'))
+      return;
     actions[key.toLowerCase()]?.();
   });
   useEffect(() => {
@@ -74,7 +79,9 @@ export function Review({ brain }: InBrain): ReactNode {
   const [held, setHeld] = useState<Pair>();
   const settle = useAction(async ({ pair, keep, undo }: Made & { undo: boolean }) => {
     try {
-      const reply = await api.today.settle.$post({ json: { brain, older_id: pair.older.id, newer_id: pair.newer.id, keep, undo } });
+      const reply = await api.today.settle.$post({
+        json: { brain, older_id: pair.older.id, newer_id: pair.newer.id, keep, undo },
+      });
       setMade((all) => (undo ? all.slice(0, -1) : [...all, { pair, keep }]));
       return reply;
     } finally {
@@ -84,7 +91,8 @@ export function Review({ brain }: InBrain): ReactNode {
   });
   if (!held && pairs[0] && read.isFetchedAfterMount && !settle.isPending) setHeld(pairs[0]);
   const last = made.at(-1);
-  const choose = (keep: Made['keep']): void => void (held && !settle.isPending && settle.mutate({ pair: held, keep, undo: false }));
+  const choose = (keep: Made['keep']): void =>
+    void (held && !settle.isPending && settle.mutate({ pair: held, keep, undo: false }));
   const undo = (): void => void (last && !settle.isPending && settle.mutate({ ...last, undo: true }));
   useKeys({ ...Object.fromEntries(CHOICES.map(([key, keep]) => [key, () => choose(keep)])), u: undo });
 
@@ -116,7 +124,9 @@ export function Review({ brain }: InBrain): ReactNode {
           )}
           <div className="inline undo-bar">
             <span className="grow muted" role="status">
-              {[last && `${KEPT[last.keep]}.`, total > 0 && `${plural(total, 'pair')} to go.`, checking].filter(Boolean).join(' ')}
+              {[last && `${KEPT[last.keep]}.`, total > 0 && `${plural(total, 'pair')} to go.`, checking]
+                .filter(Boolean)
+                .join(' ')}
             </span>
             {last && (
               <Button aria-keyshortcuts="u" onClick={undo}>

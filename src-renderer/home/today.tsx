@@ -42,16 +42,27 @@ function DueSoon({ brain, today, due, due_omitted = 0 }: InBrain & Briefing): Re
   return (
     <Section title="Due" actions={all}>
       <div className="card">
-        {due.filter((item) => nearest.includes(item)).map((item) => (
-          <Commitment key={item.id} brain={brain} today={today} {...item} />
-        ))}
-        {due.length === 0 && <Quiet icon={<CalendarCheck />}>Nothing is due in the next seven days. Tell Claude a deadline, and it shows up here.</Quiet>}
+        {due
+          .filter((item) => nearest.includes(item))
+          .map((item) => (
+            <Commitment key={item.id} brain={brain} today={today} {...item} />
+          ))}
+        {due.length === 0 && (
+          <Quiet icon={<CalendarCheck />}>
+            Nothing is due in the next seven days. Tell Claude a deadline, and it shows up here.
+          </Quiet>
+        )}
       </div>
     </Section>
   );
 }
 
-export const CHANGES: Record<Recent['change'], string> = { new: 'New', corrected: 'Corrected', done: 'Done', updated: 'Updated' };
+export const CHANGES: Record<Recent['change'], string> = {
+  new: 'New',
+  corrected: 'Corrected',
+  done: 'Done',
+  updated: 'Updated',
+};
 
 function Change({ brain, today, ...recent }: InBrain & Recent & { today: string }): ReactNode {
   const { kind, change, content, date, id = '' } = recent;
@@ -66,7 +77,9 @@ function Change({ brain, today, ...recent }: InBrain & Recent & { today: string 
           Undo
         </button>
       )}
-      <Badge tone={change === 'done' ? 'good' : undefined}>{kind === 'memory' ? CHANGES[change] : `${CHANGES[change]} ${kind}`}</Badge>
+      <Badge tone={change === 'done' ? 'good' : undefined}>
+        {kind === 'memory' ? CHANGES[change] : `${CHANGES[change]} ${kind}`}
+      </Badge>
       <small className="when">{dayBeside(date, today)}</small>
     </div>
   );
@@ -82,7 +95,11 @@ export function Today({ brain, ...briefing }: InBrain & Briefing): ReactNode {
         <Section title="To review">
           <div className="card">
             <Row
-              icon={<span className="tile"><GitCompareArrows /></span>}
+              icon={
+                <span className="tile">
+                  <GitCompareArrows />
+                </span>
+              }
               title={`${plural(to_review, 'pair')} of notes may conflict or repeat`}
               detail="Until you choose, your AI apps recall both."
             >

@@ -55,7 +55,11 @@ export function go(page: Page, params?: Params): void {
 export function useParameter(name: string, resets: string[] = []): [value: string, set: (value: string) => void] {
   const { page, params } = useRoute();
   function set(value: string): void {
-    history.replaceState(null, '', hrefOf(page, { ...params, ...Object.fromEntries(resets.map((other) => [other, ''])), [name]: value }));
+    history.replaceState(
+      null,
+      '',
+      hrefOf(page, { ...params, ...Object.fromEntries(resets.map((other) => [other, ''])), [name]: value }),
+    );
     showAddress();
   }
   return [params[name] ?? '', set];

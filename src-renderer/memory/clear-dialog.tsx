@@ -33,15 +33,27 @@ const periodOf = (hours: string) => ({
 });
 
 function summaryOf({ reverted, ...erased }: Work['counts']): string {
-  const parts = [holdings(erased) && `erases ${holdings(erased)}`, reverted > 0 && `undoes its edits to ${plural(reverted, 'doc')}`];
+  const parts = [
+    holdings(erased) && `erases ${holdings(erased)}`,
+    reverted > 0 && `undoes its edits to ${plural(reverted, 'doc')}`,
+  ];
   const what = parts.filter(Boolean).join(', and ');
-  return what ? `This ${what}. What it corrected or replaced holds again. This cannot be undone.` : 'There is nothing to clear from that time.';
+  return what
+    ? `This ${what}. What it corrected or replaced holds again. This cannot be undone.`
+    : 'There is nothing to clear from that time.';
 }
 
-export function ClearDialog({ brain, client, name, onClose }: InBrain & { client: string; name: string; onClose(): void }): ReactNode {
+export function ClearDialog({
+  brain,
+  client,
+  name,
+  onClose,
+}: InBrain & { client: string; name: string; onClose(): void }): ReactNode {
   const [{ hours, ...period }, setPeriod] = useState(() => periodOf('24'));
   const whose = { brain, client, ...period };
-  const pages = usePages(['client work', whose], (cursor) => api.clearing.preview.$post({ json: { ...whose, cursor } }));
+  const pages = usePages(['client work', whose], (cursor) =>
+    api.clearing.preview.$post({ json: { ...whose, cursor } }),
+  );
   const { memories = 0, facts = 0, docs = 0, reverted = 0 } = pages.data?.pages[0]?.counts ?? {};
   const total = memories + facts + docs + reverted;
   const clear = useJob('clear', () => api.clearing.$post({ json: { ...whose, total } }), {
@@ -58,7 +70,13 @@ export function ClearDialog({ brain, client, name, onClose }: InBrain & { client
       action={clear}
       confirm={{ label: 'Clear up', danger: true, run: clear.mutate, disabled: total === 0 || pages.isPlaceholderData }}
     >
-      <SelectField<string> label="What it stored in" hint={hint} value={hours} options={HOURS} onChange={(next) => setPeriod(periodOf(next))} />
+      <SelectField<string>
+        label="What it stored in"
+        hint={hint}
+        value={hours}
+        options={HOURS}
+        onChange={(next) => setPeriod(periodOf(next))}
+      />
       <Loaded read={pages}>
         {({ pages: [first, ...rest] }) =>
           first && (
@@ -66,13 +84,17 @@ export function ClearDialog({ brain, client, name, onClose }: InBrain & { client
               <p>{summaryOf(first.counts)}</p>
               {first.items.length > 0 && (
                 <Scroller label="What it stored" className="card client-work">
-                  {[first, ...rest].flatMap(({ items }) => items).map(({ key, kind, text, fate }) => (
-                    <div key={key} className="row">
-                      <Badge>{KINDS[kind]}</Badge>
-                      <span className="grow excerpt" dir="auto">{text}</span>
-                      <small>{FATES[fate]}</small>
-                    </div>
-                  ))}
+                  {[first, ...rest]
+                    .flatMap(({ items }) => items)
+                    .map(({ key, kind, text, fate }) => (
+                      <div key={key} className="row">
+                        <Badge>{KINDS[kind]}</Badge>
+                        <span className="grow excerpt" dir="auto">
+                          {text}
+                        </span>
+                        <small>{FATES[fate]}</small>
+                      </div>
+                    ))}
                   <ShowMore pages={pages} />
                 </Scroller>
               )}

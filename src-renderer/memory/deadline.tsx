@@ -9,7 +9,12 @@ export type Deadline = { due: string; owner: string };
 export const useTick = (brain: string, done?: () => void): Action<object, { id: string; done: boolean }> =>
   useAction((tick) => api.today.tick.$post({ json: { brain, ...tick } }), { done });
 
-export function DeadlineBadge({ due, owner, done_at, superseded }: Partial<Deadline> & { done_at?: string; superseded?: true }): ReactNode {
+export function DeadlineBadge({
+  due,
+  owner,
+  done_at,
+  superseded,
+}: Partial<Deadline> & { done_at?: string; superseded?: true }): ReactNode {
   if (!due || superseded) return null;
   if (done_at) return <Badge tone="good">Done</Badge>;
   return <Badge tone="warn">{[`Due ${day(due)}`, owner].filter(Boolean).join(' · ')}</Badge>;
@@ -18,8 +23,19 @@ export function DeadlineBadge({ due, owner, done_at, superseded }: Partial<Deadl
 export function DeadlineFields({ value, onChange }: { value: Deadline; onChange(value: Deadline): void }): ReactNode {
   return (
     <div className="field-pair">
-      <TextField label="Due" type="date" max="9998-12-31" value={value.due} onChange={(due) => onChange({ ...value, due })} />
-      <TextField label="Owner" placeholder="Who owes it" value={value.owner} onChange={(owner) => onChange({ ...value, owner })} />
+      <TextField
+        label="Due"
+        type="date"
+        max="9998-12-31"
+        value={value.due}
+        onChange={(due) => onChange({ ...value, due })}
+      />
+      <TextField
+        label="Owner"
+        placeholder="Who owes it"
+        value={value.owner}
+        onChange={(owner) => onChange({ ...value, owner })}
+      />
     </div>
   );
 }

@@ -1,5 +1,4 @@
-import { useTick } from './deadline.tsx';
-import { Check, Undo2, Pencil, Pin, PinOff, Trash2, X } from 'lucide-react';
+import { Check, Pencil, Pin, PinOff, Trash2, Undo2, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { api, type Reply, useAction, useRead } from '../kit/api.ts';
 import { codeOf } from '../kit/api-error.ts';
@@ -8,6 +7,7 @@ import { day, moment } from '../kit/format.ts';
 import { Facts, Section } from '../kit/layout.tsx';
 import { IN_BRAIN } from '../kit/shared-reads.ts';
 import { Loaded, Notice } from '../kit/states.tsx';
+import { useTick } from './deadline.tsx';
 import { CorrectDialog } from './dialogs.tsx';
 import { OtherDomainHint } from './domain-hint.tsx';
 import { ForgetDialog, ForgetFact } from './forget-dialogs.tsx';

@@ -1,4 +1,3 @@
-import { DeadlineFields } from './deadline.tsx';
 import { type ReactNode, useState } from 'react';
 import { api, useAction } from '../kit/api.ts';
 import { Checkbox, SelectField, TextArea, TextField } from '../kit/controls.tsx';
@@ -6,6 +5,7 @@ import { Dialog } from '../kit/dialog.tsx';
 import { day, plural } from '../kit/format.ts';
 import { Notice } from '../kit/states.tsx';
 import { toast } from '../kit/toasts.tsx';
+import { DeadlineFields } from './deadline.tsx';
 import { OtherDomainHint, useDefaultDomain } from './domain-hint.tsx';
 import { type Fact, type InBrain, type Memory, openMemory, statementOf, useServerName } from './place.ts';
 import { DEFAULT_TIER, TIER_OPTIONS } from './tiers.ts';
@@ -25,22 +25,37 @@ export function AddDialog({ brain, onClose }: Props): ReactNode {
   const [deadline, setDeadline] = useState({ due: '', owner: '' });
   const defaultDomain = useDefaultDomain();
   const [offer, setOffer] = useState<{ id: string; due: string }>();
-  const add = useAction((due: string) => api.memory.add.$post({ json: { brain, content, domain, tags: tags.split(','), tier, ...deadline, due } }), {
-    failsInPlace: true,
-    done({ id, created, superseded, suggested_due }) {
-      if (suggested_due) return setOffer({ id, due: suggested_due });
-      toast(created || deadline.due || offer ? 'Remembered' : `That was already remembered${superseded ? ', and corrected since' : ''}`);
-      onClose();
-      openMemory(brain, id);
+  const add = useAction(
+    (due: string) =>
+      api.memory.add.$post({ json: { brain, content, domain, tags: tags.split(','), tier, ...deadline, due } }),
+    {
+      failsInPlace: true,
+      done({ id, created, superseded, suggested_due }) {
+        if (suggested_due) return setOffer({ id, due: suggested_due });
+        toast(
+          created || deadline.due || offer
+            ? 'Remembered'
+            : `That was already remembered${superseded ? ', and corrected since' : ''}`,
+        );
+        onClose();
+        openMemory(brain, id);
+      },
     },
-  });
+  );
   if (offer) {
     const decline = (): void => {
       onClose();
       openMemory(brain, offer.id);
     };
     return (
-      <Dialog key="offer" title={`Is this due on ${day(offer.due)}?`} closeLabel="No" onClose={decline} action={add} confirm={{ label: 'Set the date', run: () => add.mutate(offer.due) }}>
+      <Dialog
+        key="offer"
+        title={`Is this due on ${day(offer.due)}?`}
+        closeLabel="No"
+        onClose={decline}
+        action={add}
+        confirm={{ label: 'Set the date', run: () => add.mutate(offer.due) }}
+      >
         <p>It is remembered, and reads like a deadline. With a date, it shows on Home and in each chat’s briefing.</p>
       </Dialog>
     );
@@ -84,15 +99,20 @@ export function CorrectDialog({ brain, memory, onClose }: Props & { memory: Memo
   const before = { due: (!memory.done_at && memory.due) || '', owner: memory.owner ?? '' };
   const [deadline, setDeadline] = useState(before);
   // The same text is the same memory, which takes a new date or owner and keeps one that is left blank.
-  const isChanged = content !== memory.content || (['due', 'owner'] as const).some((part) => deadline[part] && deadline[part] !== before[part]);
-  const correct = useAction(() => api.memory.correct.$post({ json: { brain, id: memory.id, content, keepFacts, ...deadline } }), {
-    said: 'Corrected',
-    failsInPlace: true,
-    done({ id }) {
-      onClose();
-      openMemory(brain, id);
+  const isChanged =
+    content !== memory.content ||
+    (['due', 'owner'] as const).some((part) => deadline[part] && deadline[part] !== before[part]);
+  const correct = useAction(
+    () => api.memory.correct.$post({ json: { brain, id: memory.id, content, keepFacts, ...deadline } }),
+    {
+      said: 'Corrected',
+      failsInPlace: true,
+      done({ id }) {
+        onClose();
+        openMemory(brain, id);
+      },
     },
-  });
+  );
   return (
     <Dialog
       title="Correct this memory"

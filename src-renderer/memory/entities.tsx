@@ -31,13 +31,20 @@ export function Entities({ brain }: InBrain): ReactNode {
               <ul>
                 {entities.map((name) => (
                   <li key={name}>
-                    <a className="choice one-line" dir="auto" aria-current={name === entity} href={hrefOf('memory', { tab: 'entities', brain, search: text, entity: name })}>
+                    <a
+                      className="choice one-line"
+                      dir="auto"
+                      aria-current={name === entity}
+                      href={hrefOf('memory', { tab: 'entities', brain, search: text, entity: name })}
+                    >
                       {name}
                     </a>
                   </li>
                 ))}
                 {more && <li className="list-heading">Type a name to find others.</li>}
-                {entities.length === 0 && <li className="list-heading">{part ? 'No name matches.' : 'No names yet.'}</li>}
+                {entities.length === 0 && (
+                  <li className="list-heading">{part ? 'No name matches.' : 'No names yet.'}</li>
+                )}
               </ul>
             )}
           </Loaded>
@@ -47,7 +54,8 @@ export function Entities({ brain }: InBrain): ReactNode {
             <Entity key={entity} brain={brain} entity={entity} />
           ) : (
             <Empty icon={UsersRound} title="Everything about one name">
-              Choose or type a person, project or thing to see its facts, how they changed, and the notes and docs that mention it.
+              Choose or type a person, project or thing to see its facts, how they changed, and the notes and docs that
+              mention it.
             </Empty>
           )}
         </Scroller>

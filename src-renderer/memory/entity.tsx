@@ -89,9 +89,15 @@ function Mentions({ brain, entity }: Props): ReactNode {
             <ul className="mentions">
               {mentions.map(({ memory, doc }) =>
                 memory ? (
-                  <MemoryItem key={memory.id} brain={brain} memory={memory} terms={why.terms} clientName={names[memory.client]} />
+                  <MemoryItem
+                    key={memory.id}
+                    brain={brain}
+                    memory={memory}
+                    terms={why.terms}
+                    clientName={names[memory.client]}
+                  />
                 ) : (
-                  <DocItem key={`${doc.domain} ${doc.path}`} brain={brain} doc={{ ...doc, why }} />
+                  doc && <DocItem key={`${doc.domain} ${doc.path}`} brain={brain} doc={{ ...doc, why }} />
                 ),
               )}
             </ul>
@@ -108,7 +114,9 @@ function Mentions({ brain, entity }: Props): ReactNode {
 export function Entity(props: Props): ReactNode {
   return (
     <div className="stack">
-      <h2 className="entity-name" dir="auto">{props.entity}</h2>
+      <h2 className="entity-name" dir="auto">
+        {props.entity}
+      </h2>
       <Facts {...props} />
       <Mentions {...props} />
     </div>

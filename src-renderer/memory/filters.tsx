@@ -1,7 +1,7 @@
-import { ClearDialog } from './clear-dialog.tsx';
 import { type ReactNode, useState } from 'react';
 import { Button, Select } from '../kit/controls.tsx';
 import { useHealth } from '../kit/shared-reads.ts';
+import { ClearDialog } from './clear-dialog.tsx';
 import { type Bounds, boundsOf, type Period } from './period.ts';
 import type { InBrain } from './place.ts';
 import { TIER_NAMES } from './tiers.ts';
@@ -84,7 +84,12 @@ export function Filters({ brain, filter, names, onChange }: Props): ReactNode {
       />
       {filter.client && <Button onClick={() => setClearing(true)}>Clear up after it…</Button>}
       {clearing && filter.client && (
-        <ClearDialog brain={brain} client={filter.client} name={names[filter.client] ?? filter.client} onClose={() => setClearing(false)} />
+        <ClearDialog
+          brain={brain}
+          client={filter.client}
+          name={names[filter.client] ?? filter.client}
+          onClose={() => setClearing(false)}
+        />
       )}
       <Select<string>
         label="Date"

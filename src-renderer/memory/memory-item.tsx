@@ -1,8 +1,8 @@
-import { DeadlineBadge } from './deadline.tsx';
 import { Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { day } from '../kit/format.ts';
 import { Badge } from '../kit/states.tsx';
+import { DeadlineBadge } from './deadline.tsx';
 import { type InBrain, type Memory, memoryHref } from './place.ts';
 import { isPinned, TIER_NAMES } from './tiers.ts';
 
@@ -48,7 +48,13 @@ function datesOf({ occurred_at, created_at }: Memory): string {
   return happened === stored ? stored : `${happened} (stored ${stored})`;
 }
 
-type Props = InBrain & { memory: Memory; terms?: string[]; clientName?: string; isOpen?: boolean; children?: ReactNode };
+type Props = InBrain & {
+  memory: Memory;
+  terms?: string[];
+  clientName?: string;
+  isOpen?: boolean;
+  children?: ReactNode;
+};
 
 export function MemoryItem({ brain, memory, terms, clientName, isOpen, children }: Props): ReactNode {
   const { id, content, why, tier, domain, author, client, superseded } = memory;

@@ -4,12 +4,12 @@ import { Button, Segments } from '../kit/controls.tsx';
 import { PageLayout } from '../kit/layout.tsx';
 import { go, useRoute } from '../kit/route.ts';
 import { useBrainChanges } from '../kit/shared-reads.ts';
+import { BrainChoice } from './brain-choice.tsx';
 import { Browse } from './browse.tsx';
 import { AddDialog } from './dialogs.tsx';
 import { Docs } from './docs.tsx';
-import { Recalled } from './recalled.tsx';
 import { Entities } from './entities.tsx';
-import { BrainChoice } from './brain-choice.tsx';
+import { Recalled } from './recalled.tsx';
 import { Transfer } from './transfer.tsx';
 import './memory.css';
 
@@ -36,7 +36,9 @@ export function MemoryPage(): ReactNode {
   };
   const actions = (
     <>
-      {!TABS_WITH_OWN_BRAIN.includes(tab) && <BrainChoice brain={brain} onChange={(next) => go('memory', { tab, brain: next })} />}
+      {!TABS_WITH_OWN_BRAIN.includes(tab) && (
+        <BrainChoice brain={brain} onChange={(next) => go('memory', { tab, brain: next })} />
+      )}
       <Button look="primary" icon={Plus} onClick={() => setAdding(true)}>
         Add memory
       </Button>

@@ -19,7 +19,8 @@ export const openMemory = (brain: string, id?: string): void => location.assign(
 export const docHref = (brain: string, { domain, path }: { domain: string; path: string }): string =>
   hrefOf('memory', { tab: 'docs', brain, domain, path });
 
-export const entityHref = (brain: string, entity: string): string => hrefOf('memory', { tab: 'entities', brain, entity });
+export const entityHref = (brain: string, entity: string): string =>
+  hrefOf('memory', { tab: 'entities', brain, entity });
 
 type Source = { kind: string; id?: string; domain?: string; path?: string; subject?: string };
 

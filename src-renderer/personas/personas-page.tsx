@@ -1,4 +1,3 @@
-import { Rulings } from './rulings.tsx';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { UserRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -11,6 +10,7 @@ import { hrefOf } from '../kit/route.ts';
 import { LIVE_MS } from '../kit/shared-reads.ts';
 import { Badge, Empty, Failure, Loaded, Notice } from '../kit/states.tsx';
 import { toast } from '../kit/toasts.tsx';
+import { Rulings } from './rulings.tsx';
 
 type Persona = Reply<typeof api.personas.$get>['personas'][number];
 type Difference = Reply<typeof api.personas.difference.$post>;

@@ -22,26 +22,38 @@ function verdictOf(ruling: Ruling): [words: string, tone?: Tone] {
   if (ruling.state === 'replaced') return ['Ruled again since'];
   const open = openConditions(ruling);
   if (open > 0) return [plural(open, 'open condition'), 'warn'];
-  return ruling.ruling === 'approve' || ruling.conditions.length > 0 ? ['Approved', 'good'] : ['Approved with conditions', 'warn'];
+  return ruling.ruling === 'approve' || ruling.conditions.length > 0
+    ? ['Approved', 'good']
+    : ['Approved with conditions', 'warn'];
 }
 
 function RulingRow({ ruling }: { ruling: Ruling }): ReactNode {
   const { id, brain, task, date, state, kept_in, created_by, conditions, override_reason } = ruling;
-  const mark = useAction((change: { condition: number; met: boolean }) => api.rulings.mark.$post({ json: { brain, id, ...change } }));
+  const mark = useAction((change: { condition: number; met: boolean }) =>
+    api.rulings.mark.$post({ json: { brain, id, ...change } }),
+  );
   const [words, tone] = verdictOf(ruling);
   return (
     <div className="padded stack">
       <div>
         <div className="inline">
-          <strong className="grow excerpt" dir="auto">{task}</strong>
+          <strong className="grow excerpt" dir="auto">
+            {task}
+          </strong>
           <Badge tone={tone}>{words}</Badge>
         </div>
         <div className="byline">
-          {[day(date), kept_in === 'team' ? 'Shared with the team' : 'On this computer', created_by].filter(Boolean).join(' · ')}
+          {[day(date), kept_in === 'team' ? 'Shared with the team' : 'On this computer', created_by]
+            .filter(Boolean)
+            .join(' · ')}
           <a href={memoryHref(brain, id)}>Read the ruling</a>
         </div>
       </div>
-      {override_reason && <p className="muted" dir="auto">Overrides a veto: {override_reason}</p>}
+      {override_reason && (
+        <p className="muted" dir="auto">
+          Overrides a veto: {override_reason}
+        </p>
+      )}
       {state === 'current' &&
         conditions.map(({ text, met_at }, condition) => (
           <Checkbox key={text} checked={met_at !== undefined} onChange={(met) => mark.mutate({ condition, met })}>
@@ -65,17 +77,27 @@ export function Rulings(): ReactNode {
           const shown = rulings.filter((ruling, index) => showsAll || index < FIRST_SHOWN || binds(ruling));
           return (
             <>
-              {unread.length > 0 && <Notice tone="warn" title="Some rulings could not be read">{unread.join(' ')}</Notice>}
+              {unread.length > 0 && (
+                <Notice tone="warn" title="Some rulings could not be read">
+                  {unread.join(' ')}
+                </Notice>
+              )}
               <div className="card">
-                {shown.map((ruling) => <RulingRow key={ruling.id} ruling={ruling} />)}
+                {shown.map((ruling) => (
+                  <RulingRow key={ruling.id} ruling={ruling} />
+                ))}
                 {shown.length < rulings.length && (
                   <div className="show-more">
-                    <Button onClick={() => setShowsAll(true)}>Show {plural(rulings.length - shown.length, 'earlier ruling')}</Button>
+                    <Button onClick={() => setShowsAll(true)}>
+                      Show {plural(rulings.length - shown.length, 'earlier ruling')}
+                    </Button>
                   </div>
                 )}
                 {rulings.length === 0 && (
                   <Empty icon={Gavel} title="No rulings yet">
-                    {isOn ? 'Put a decision to the virtual team. What Compliance rules is kept here, with its conditions.' : 'The brain is switched off, so rulings are not kept.'}
+                    {isOn
+                      ? 'Put a decision to the virtual team. What Compliance rules is kept here, with its conditions.'
+                      : 'The brain is switched off, so rulings are not kept.'}
                   </Empty>
                 )}
               </div>

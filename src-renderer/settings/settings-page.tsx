@@ -171,7 +171,11 @@ function AppSection(): ReactNode {
               />
             </Row>
             <Row title="Say what is due" detail="One notification a day at most, from the desktop app.">
-              <Switch label="Say what is due" on={!dueNoticeOff} onChange={(on) => prefer.mutate({ dueNoticeOff: !on })} />
+              <Switch
+                label="Say what is due"
+                on={!dueNoticeOff}
+                onChange={(on) => prefer.mutate({ dueNoticeOff: !on })}
+              />
             </Row>
             <Row title={`Frame Companion ${version}`} detail="Your AI apps keep their tools after you quit.">
               <Button onClick={() => quit.mutate()}>Quit</Button>

@@ -149,3 +149,30 @@ test('part of a name finds an entity, or suggests some', async ({ call }) => {
   for (const unknown of ['roll', '%', 'Zed'])
     expect(await query(unknown)).toMatchObject({ facts: [], suggestions: [] });
 });
+
+test('people and things are listed, with what mentions them, when no fact was ever stored', async ({ call }) => {
+  for (const content of [
+    'Priya Nair leads the Harbour Depot move.',
+    'Ask Priya about the keys on Monday.',
+    'Renew the contract with Velotech before March.',
+    'The invoice went to Ana Reyes, and to Ana Lund.',
+  ])
+    await call('brain_remember', { content });
+  await call('brain_doc_write', { path: 'suppliers', content: '# Our Main Suppliers\n\nTyres come from Velotech.' });
+  const mentions = async (entity: string) =>
+    (await call('brain_entity_mentions', { entity })).mentions.map(
+      ({ memory, doc }) => doc?.path ?? memory.content.slice(0, 9),
+    );
+
+  expect((await call('brain_entity_list')).entities).toEqual([
+    'Priya Nair',
+    'Velotech',
+    'Ana Lund',
+    'Ana Reyes',
+    'Harbour Depot',
+  ]);
+  expect((await call('brain_entity_list', { part: 'rey' })).entities).toEqual(['Ana Reyes']);
+  expect(await mentions('Priya Nair')).toEqual(['Ask Priya', 'Priya Nai']);
+  expect(await mentions('velotech')).toEqual(['suppliers', 'Renew the']);
+  expect(await mentions('Ana Smith')).toEqual([]);
+});

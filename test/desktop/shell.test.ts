@@ -252,3 +252,36 @@ test('a window with an unsaved form closes only if the user discards it', async 
     expect([seen.messages.pop(), seen.windows.length]).toEqual([expect.stringContaining('Discard'), windowsLeft]);
   }
 });
+
+test('the tray counts what is due, and says so once a day unless that is switched off', async ({ folder }) => {
+  onTestFinished(() => void vi.useRealTimers());
+  const titles = ({ seen }) => seen.notifications.map(({ options }) => options.title);
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date(2027, 2, 10, 0) });
+  const first = await launch(folder);
+  for (const due of ['2027-03-09', '2027-03-10', '2027-03-11'])
+    await first.api('memory/add', { brain: '', content: `Chore of ${due}`, tags: [], domain: '', due });
+  await first.refresh();
+  expect(first.seen.tray!.tooltip).toBe('Frame Companion: Ready · 1 overdue, 1 due today');
+  expect([first.item('1 overdue, 1 due today').enabled, titles(first)]).toEqual([true, []]);
+
+  for (const hour of [9, 15]) {
+    vi.setSystemTime(new Date(2027, 2, 10, hour));
+    await first.refresh();
+  }
+  expect(titles(first)).toEqual(['1 overdue, 1 due today']);
+  await first.quit();
+
+  const second = await launch(folder, { args: ['--hidden'] });
+  expect(titles(second)).toEqual([]);
+  vi.setSystemTime(new Date(2027, 2, 11, 9));
+  await second.refresh();
+  expect(titles(second)).toEqual(['2 overdue, 1 due today']);
+  second.seen.notifications[0]!.events.emit('click');
+  await eventually(() => second.seen.windows.at(-1)?.url).toContain('#/home');
+
+  await second.api('window/preferences', { dueNoticeOff: true });
+  await second.api('window/preferences', { theme: 'dark' });
+  vi.setSystemTime(new Date(2027, 2, 12, 9));
+  await second.refresh();
+  expect([titles(second).length, second.item('3 overdue').enabled]).toEqual([1, true]);
+});

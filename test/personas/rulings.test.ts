@@ -43,6 +43,7 @@ test('a veto outlasts its chat, until a call overrides it with a reason and a ne
 
   const cleared = await rule(later, CONDITIONS, { overrides });
   expect(cleared).toMatchObject({ status: 'conditions', safe_to_close: true });
+  expect(cleared.earlier_rulings[0]).toMatchObject({ id: veto.ruling_id, state: 'overridden' });
   const again = await rule(await connect(), CONDITIONS);
   expect(again).toMatchObject({ status: 'conditions', ruling_id: cleared.ruling_id });
   expect(again.earlier_rulings).toMatchObject([

@@ -154,7 +154,7 @@ describeWindow('nothing is lost unasked', () => {
   test('a fact is forgotten from its timeline, and Back returns to the name', async ({ page, visit, local }) => {
     await local('brain_remember', { content: 'Dana owns payouts.', triples: [owner] });
     await local('brain_kg_add', { subject: 'Payouts', predicate: 'door_code', object: '4711' });
-    await visit('memory?tab=timeline');
+    await visit('memory?tab=entities');
     await page.getByRole('searchbox').fill('payouts');
     await page.getByRole('link', { name: 'See the memory' }).click();
     await see(region(page, 'Facts'), 'Payouts owned by Dana');

@@ -206,9 +206,9 @@ describeWindow('the Memory page', () => {
     await page.getByLabel('Revision', { exact: true }).selectOption('1');
     await gone(page, MARKUP);
 
-    await choose(page, 'Timeline');
+    await choose(page, 'People and things');
     await page.getByLabel('A person, project or thing').fill('payouts');
-    await see(page, 'Operations');
+    await see(page.locator('.timeline'), 'Operations');
     expect(await page.locator('.timeline li').allInnerTexts()).toEqual([
       expect.stringMatching(/Engineering\s+From Jan 1, 2024 until Jan 1, 2025/),
       expect.stringMatching(/Operations Now/),

@@ -70,7 +70,7 @@ async function commitments({ store, domain, today, list, days, about }: Asking):
   });
   const summary = `${wanted.length > 0 ? counted(wanted.length, 'commitment is', 'commitments are') : 'No commitment is'} ${state}.`;
   const lines = [
-`Today is ${today}. ${summary}`,
+    `Today is ${today}. ${summary}`,
     ...groups.flatMap(([name, group]) => (group.length > 0 ? `${name}: ${marks(group)}.` : [])),
     ...(wanted.length > citations.length ? ['brain_list with due_before has the rest.'] : []),
   ];
@@ -92,7 +92,12 @@ async function changes(asking: Asking): Promise<Agenda | undefined> {
   const period = { start: first ? startOfDay(first, zone) : '', end: endOfDay(last, zone) };
   const found = await changesIn(store, await spacesOf(store, domain), { ...period, about, limit: MAX_LISTED + 1 });
   const citations = numbered(
-    found.map(({ content, at, domain, ...change }) => ({ ...change, ...(change.path && { domain }), quote: content, date: dayIn(zone, at) })),
+    found.map(({ content, at, domain, ...change }) => ({
+      ...change,
+      ...(change.path && { domain }),
+      quote: content,
+      date: dayIn(zone, at),
+    })),
   );
   const when = `${spanInWords(first, last)}${forWords(about)}`;
   const more = found.length > citations.length ? '\nThere is more: ask about fewer days, or use brain_list.' : '';

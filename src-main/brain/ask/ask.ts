@@ -116,7 +116,10 @@ export async function ask(
   call: Pick<Call, 'settings' | 'signal'>,
 ): Promise<Answer> {
   const agenda = await agendaFor(brain.store, domain, question, timeZoneOf(call.settings));
-  if (agenda?.settles) return { answered: true, answer: agenda.answer, summary: agenda.summary, citations: agenda.citations };
+  if (agenda?.settles)
+    return { answered: true, answer: agenda.answer, summary: agenda.summary, citations: agenda.citations };
   const searched = await askBySearch(brain, domain, question, call);
-  return agenda && !searched.answered ? { ...searched, summary: agenda.summary, answer: `${agenda.answer}\n${searched.answer}` } : searched;
+  return agenda && !searched.answered
+    ? { ...searched, summary: agenda.summary, answer: `${agenda.answer}\n${searched.answer}` }
+    : searched;
 }

@@ -13,7 +13,11 @@ type Plan = { memories: number[]; facts: number[]; docs: number[]; reverted: Doc
 
 async function planFor(store: Store, whose: Whose): Promise<Plan> {
   const docs = (await docsOf(store, whose)).filter(({ fate }) => fate !== 'keep').slice(0, PER_CALL.docs);
-  const memories = await erasableMemoriesOf(store, whose).select('seq').orderBy('seq', 'desc').limit(PER_CALL.rows).execute();
+  const memories = await erasableMemoriesOf(store, whose)
+    .select('seq')
+    .orderBy('seq', 'desc')
+    .limit(PER_CALL.rows)
+    .execute();
   const facts = await factsOf(store, whose).select('seq').orderBy('seq', 'desc').limit(PER_CALL.rows).execute();
   return {
     memories: memories.map(({ seq }) => seq),

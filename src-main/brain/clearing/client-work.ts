@@ -12,7 +12,13 @@ export type Whose = { client: string; account?: string; since?: string; until: s
  * A doc that the client alone wrote is erased. One where it has the last word goes back to the revision before. One that
  * someone has edited since is kept, because their text is built on the client's.
  */
-export type DocWork = { seq: number; domain: string; path: string; fate: 'erase' | 'revert' | 'keep'; revision: number };
+export type DocWork = {
+  seq: number;
+  domain: string;
+  path: string;
+  fate: 'erase' | 'revert' | 'keep';
+  revision: number;
+};
 
 function madeBy({ client, account, since = '', until }: Whose, table: string): RawBuilder<boolean> {
   const row = sql.raw(table);
@@ -23,10 +29,13 @@ function madeBy({ client, account, since = '', until }: Whose, table: string): R
 const memoriesOf = (store: Store, whose: Whose) => store.select('memories').where(madeBy(whose, 'memories'));
 
 /** A note to which others have added facts is kept, since erasing it would take those too. */
-const isShared = (whose: Whose): RawBuilder<boolean> => sql`exists (select 1 from facts where facts.memory_seq = memories.seq
+const isShared = (
+  whose: Whose,
+): RawBuilder<boolean> => sql`exists (select 1 from facts where facts.memory_seq = memories.seq
   and facts.created_at >= memories.created_at and not ${madeBy({ ...whose, until: '9999' }, 'facts')})`;
 
-export const erasableMemoriesOf = (store: Store, whose: Whose) => memoriesOf(store, whose).where(sql<boolean>`not ${isShared(whose)}`);
+export const erasableMemoriesOf = (store: Store, whose: Whose) =>
+  memoriesOf(store, whose).where(sql<boolean>`not ${isShared(whose)}`);
 
 /** Those that it stated alone, or added to a note that is not its own. One that a later correction carried over is that correction's. */
 export const factsOf = (store: Store, whose: Whose) =>
@@ -84,7 +93,9 @@ export async function clientWork(store: Store, whose: Whose, offset = 0): Promis
   const listed = (kind: WorkItem['kind'], rows: { id: string; text: string; shared?: number }[]): WorkItem[] =>
     rows.map(({ id, text, shared }) => ({ kind, key: id, text, fate: shared ? 'keep' : 'erase' }));
   const items = [
-    ...docs.slice(offset).map(({ domain, path, fate }): WorkItem => ({ kind: 'doc', key: `${domain} ${path}`, text: path, fate })),
+    ...docs
+      .slice(offset)
+      .map(({ domain, path, fate }): WorkItem => ({ kind: 'doc', key: `${domain} ${path}`, text: path, fate })),
     ...listed('fact', factRows),
     ...listed('memory', memoryRows),
   ].slice(0, PAGE_SIZE);

@@ -78,7 +78,11 @@ function merged(tallies: Tally[]): Tally[] {
 }
 
 /** The people and things that facts, notes and docs name, those named most first. `part` narrows them. */
-export async function listEntities(store: Store, domain: string, part = ''): Promise<{ entities: string[]; more: boolean }> {
+export async function listEntities(
+  store: Store,
+  domain: string,
+  part = '',
+): Promise<{ entities: string[]; more: boolean }> {
   const stated = await inFacts(store, domain, part);
   const { texts, people } = await latestTexts(store, domain, part);
   const written = namesIn(texts, [...people, ...stated.map(({ name }) => name)]).flat();

@@ -11,9 +11,17 @@ import { termsOf, wordsOf } from '../text/terms.ts';
 const PAGE_SIZE = 30;
 const EXCERPT = { before: 60, length: 400 };
 
-type DocMention = { domain: string; path: string; title?: string; updated_at: string; heading?: string; passage: string };
+type DocMention = {
+  domain: string;
+  path: string;
+  title?: string;
+  updated_at: string;
+  heading?: string;
+  passage: string;
+};
 
-export type Mention = { memory: Memory; doc?: undefined } | { doc: DocMention; memory?: undefined };
+/** One or the other. */
+export type Mention = { memory?: Memory; doc?: DocMention };
 
 /** From a little before the name. */
 function around(text: string, name: string): string {
@@ -27,7 +35,11 @@ async function mentionOf(store: Store, { kind, item, text, heading }: Candidate,
     const rows = await store.select('memories').select(shortColumns(1)).where('seq', '=', item).execute();
     return rows.map((row) => ({ memory: toShortMemory({ ...row, content: around(text, name) }, 4 * EXCERPT.length) }));
   }
-  const rows = await store.select('docs').select(['domain', 'path', 'title', 'updated_at']).where('seq', '=', item).execute();
+  const rows = await store
+    .select('docs')
+    .select(['domain', 'path', 'title', 'updated_at'])
+    .where('seq', '=', item)
+    .execute();
   return rows.map((row) => ({ doc: withoutNulls({ ...row, heading, passage: around(text, name) }) }));
 }
 
@@ -36,7 +48,9 @@ function byFirstName(name: string): { terms: string[]; isMeant(chunk: Candidate)
   const [, first] = /^(\p{Lu}[\p{L}\p{M}]+) \p{Lu}/u.exec(name) ?? [];
   if (!first) return undefined;
   const isMeant = ({ text }: Candidate): boolean =>
-    [...text.matchAll(/(\p{Lu}[\p{L}\p{M}]+)(?=( \p{Lu})?)/gu)].some(([, word = '', surname]) => !surname && fold(word) === fold(first));
+    [...text.matchAll(/(\p{Lu}[\p{L}\p{M}]+)(?=( \p{Lu})?)/gu)].some(
+      ([, word = '', surname]) => !surname && fold(word) === fold(first),
+    );
   return { terms: termsOf(first), isMeant };
 }
 

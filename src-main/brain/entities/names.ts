@@ -6,11 +6,14 @@ const WORD = String.raw`\p{Lu}[\p{L}\p{M}]+(?:-\p{L}+|['’]\p{Lu}\p{L}+)*`;
 const CAPITALISED = new RegExp(String.raw`(?<![\p{L}\p{N}@/_-])${WORD}(?: ${WORD}){0,3}(?![\p{L}\p{N}@_])`, 'gu');
 const SENTENCE_START = /(?:^|[.!?:\n|#*>•"“(-])\s*$/;
 
-const CALENDAR = /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|june|july|august|september|october|november|december)$/;
+const CALENDAR =
+  /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|june|july|august|september|october|november|december)$/;
 
 /** Words that often open a note and stand before a name, as in "Ask Priya". */
 const OPENERS: ReadonlySet<string> = new Set(
-  'ask book call check chase email every give invite meet met pay remind renew review send sign thank thanks update use'.split(' '),
+  'ask book call check chase email every give invite meet met pay remind renew review send sign thank thanks update use'.split(
+    ' ',
+  ),
 );
 
 const isFiller = (word: string): boolean => STOP_WORDS.has(fold(word)) || CALENDAR.test(fold(word)) || word === 'May';
@@ -20,7 +23,10 @@ type Run = { words: string[]; opensSentence: boolean };
 function runsIn(text: string): Run[] {
   return [...text.matchAll(CAPITALISED)].flatMap(({ 0: run, index }) => {
     const all = run.split(' ');
-    const words = all.slice(all.findIndex((word) => !isFiller(word)), all.findLastIndex((word) => !isFiller(word)) + 1);
+    const words = all.slice(
+      all.findIndex((word) => !isFiller(word)),
+      all.findLastIndex((word) => !isFiller(word)) + 1,
+    );
     const opensSentence = words[0] === all[0] && SENTENCE_START.test(text.slice(Math.max(0, index - 4), index));
     return words.length > 0 ? { words, opensSentence } : [];
   });

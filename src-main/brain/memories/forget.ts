@@ -68,7 +68,11 @@ async function planFor(store: Store, ids: string[], choice?: Earlier): Promise<P
 }
 
 /** Returns how many facts hold again. */
-export async function deletePlanned(store: Store, plan: Pick<Plan, 'memories' | 'facts'>, choice?: Earlier): Promise<number> {
+export async function deletePlanned(
+  store: Store,
+  plan: Pick<Plan, 'memories' | 'facts'>,
+  choice?: Earlier,
+): Promise<number> {
   const facts = new Set(plan.facts);
   const memories: { seq: number; domain: string }[] = [];
   for (const batch of inBatches(plan.memories)) {

@@ -1,10 +1,10 @@
-import type { Decision } from './choices.ts';
 import { sql } from 'kysely';
 import { AppError } from '../../base/errors.ts';
 import { addLink, refreshSuperseded } from '../memories/links.ts';
 import { findMemory, type Memory, shortColumns, toShortMemory } from '../memories/memory.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
+import type { Decision } from './choices.ts';
 import { countWaiting, isWaiting, pairsIn, refreshPairs } from './pairs.ts';
 
 const PAGE_SIZE = 5;

@@ -13,7 +13,8 @@ export const clearingTools = [
     effect: 'read',
     unlisted: true,
     input: inputOf({ ...whose, cursor }),
-    run: ({ cursor, ...request }, { brain, member }) => clientWork(brain.store, { ...request, account: member?.account }, cursor),
+    run: ({ cursor, ...request }, { brain, member }) =>
+      clientWork(brain.store, { ...request, account: member?.account }, cursor),
   }),
   defineTool({
     name: 'brain_client_clear',

@@ -1,6 +1,6 @@
+import { AppError } from '../../base/errors.ts';
 import { listEntities } from '../entities/list.ts';
 import { mentionsOf } from '../entities/mentions.ts';
-import { AppError } from '../../base/errors.ts';
 import { label, optionalDate, optionalLabel, tripleFields } from '../fields.ts';
 import { invalidateFact, listedIds } from '../graph/end.ts';
 import { entitiesLike } from '../graph/entities.ts';
@@ -9,7 +9,7 @@ import { factsAbout } from '../graph/read.ts';
 import { addFact, checkTriple } from '../graph/write.ts';
 import type { Store } from '../store/store.ts';
 import { couldMean } from '../text/fold.ts';
-import { cursor as offset, defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
+import { defineTool, inputOf, cursor as offset, oneDomain, provenanceOf, searchDomain } from './context.ts';
 import { factRefs } from './shown.ts';
 
 const entity = label(1_000);
@@ -96,6 +96,7 @@ export const graphTools = [
     effect: 'read',
     unlisted: true,
     input: inputOf({ entity, cursor: offset }),
-    run: ({ domain, entity, cursor }, context) => mentionsOf(context.brain.store, searchDomain(domain, context), entity, cursor),
+    run: ({ domain, entity, cursor }, context) =>
+      mentionsOf(context.brain.store, searchDomain(domain, context), entity, cursor),
   }),
 ];

@@ -1,8 +1,8 @@
-import { KEEP } from '../review/choices.ts';
 import * as z from 'zod';
 import { timeZoneOf } from '../../base/days.ts';
 import { localDate, memoryId } from '../fields.ts';
 import { compareSoon } from '../review/catch-up.ts';
+import { KEEP } from '../review/choices.ts';
 import { settle, toReview } from '../review/review.ts';
 import { briefing } from '../today/briefing.ts';
 import { tick } from '../today/commitments.ts';

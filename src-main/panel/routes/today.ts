@@ -11,7 +11,8 @@ const FAR_FUTURE = '9998';
 const paged = inBrain.extend({ cursor: z.string().optional() });
 const decision = inBrain.extend({ older_id: z.string(), newer_id: z.string(), keep: z.enum(KEEP), undo: z.boolean() });
 
-export const briefingOf = async ({ brains }: Panel, brain: string) => (await brains.callIn(brain))('brain_wake_up', { domain });
+export const briefingOf = async ({ brains }: Panel, brain: string) =>
+  (await brains.callIn(brain))('brain_wake_up', { domain });
 
 export function todayRoutes(panel: Panel) {
   const { brains, due } = panel;
@@ -26,7 +27,9 @@ export function todayRoutes(panel: Panel) {
     })
     .post('/open', json(paged), async (c) => {
       const { brain, cursor } = c.req.valid('json');
-      return c.json(await (await brains.callIn(brain))('brain_list', { domain, due_before: FAR_FUTURE, limit: 50, cursor }));
+      return c.json(
+        await (await brains.callIn(brain))('brain_list', { domain, due_before: FAR_FUTURE, limit: 50, cursor }),
+      );
     })
     .post('/tick', json(inBrain.extend({ id: z.string(), done: z.boolean() })), async (c) => {
       const { brain, ...tick } = c.req.valid('json');
