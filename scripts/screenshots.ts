@@ -58,6 +58,7 @@ const FOR_REVIEW: Scene[] = [
   { name: 'home', route: 'home', prepare: press(/Skip|Finish/) },
   { name: 'jump', route: 'home', prepare: press('Jump to') },
   { name: 'browse', route: 'memory' },
+  { name: 'sources', route: 'sources' },
   ...FOR_DOCS,
   ...['recalled', 'docs', 'transfer'].map((tab) => ({ name: tab, route: `memory?tab=${tab}` })),
   { name: 'timeline', route: 'memory?tab=timeline', prepare: (page) => page.getByRole('searchbox').fill('payouts') },

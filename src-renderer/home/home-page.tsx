@@ -190,7 +190,7 @@ export function HomePage(): ReactNode {
     return (
       <PageLayout
         title="Welcome to Frame Companion"
-        lead="Give your AI apps a memory that lasts. Three steps, and no account needed."
+        lead="Give your AI apps a memory that lasts. Four steps, and no account needed."
       >
         <Loaded read={status}>
           {(current) => (

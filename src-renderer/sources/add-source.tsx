@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { FolderInput } from 'lucide-react';
-import { type DragEvent, type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { api, type Reply, useRead } from '../kit/api.ts';
 import { ApiError } from '../kit/api-error.ts';
 import { Button, Checkbox, Form, Segments, TextField } from '../kit/controls.tsx';
@@ -137,15 +137,21 @@ export function AddSource({ job, compact = false }: { job: SyncJob; compact?: bo
     if (team) setAsking(chosen);
     else add(chosen, false);
   }
-  function onDrag(event: DragEvent): void {
-    if (!event.dataTransfer.types.includes('Files')) return;
+  // Anywhere in the window, since a browser would leave the page to show a file that misses the box.
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     setOver(event.type === 'dragover');
     if (event.type === 'drop') offer(droppedIn(event.dataTransfer));
-  }
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
 
   return (
-    <section className="stack" aria-label="Add a source" onDragOver={onDrag} onDragLeave={onDrag} onDrop={onDrag}>
+    <section className="stack" aria-label="Add a source">
       <div className={`drop-zone ${isOver ? 'over' : ''} ${compact ? 'compact' : ''}`}>
         <FolderInput />
         <div>

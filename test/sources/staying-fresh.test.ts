@@ -53,9 +53,10 @@ test('an import that is cancelled, then killed, resumes without doubles', async 
   const docCount = async () => (await call('brain_health')).domains[0]?.doc_count ?? 0;
   const cancel = new AbortController();
   const extras = { signal: cancel.signal, progress: (done, total) => done > total / 5 && cancel.abort() };
-  await expect(host.callAs(host.origin('test'), extras)('brain_import', { path: wiki })).rejects.toMatchObject({
+  await expect(host.callAs(host.origin('test'), extras)('brain_import', { path: wiki, watch: true })).rejects.toMatchObject({
     code: 'call.cancelled',
   });
+  expect(await (await (await host.group('brain')).library()).registry.all()).toMatchObject([{ watch: false }]);
   const first = await docCount();
   expect(first).toBeLessThan(1_500);
 
@@ -97,6 +98,14 @@ test('docs that 0.2.0 imported are adopted, and a namesake is not', async ({ hos
     ['The door code is 9072.'],
     ['Lu is first.'],
   ]);
+});
+
+test('any names give each file a doc of its own', async ({ call, folder }) => {
+  const name = fc.string({ unit: fc.constantFrom(...'aA -_.⒈ﷺé😀%'), minLength: 1, maxLength: 60 });
+  const files = fc.sample(fc.tuple(fc.constantFrom('', 'd/', 'D/', 'd/'.repeat(40)), name), { seed: 17, numRuns: 40 });
+  const twins = files.flatMap(([below, name]) => ['md', 'txt'].map((ending) => `${below}x${name}.${ending}`));
+  const path = put(join(folder, 'wiki'), Object.fromEntries(twins.map((file, at) => [file, `Note ${at}.`])));
+  expect(await call('brain_import', { path })).toMatchObject({ added: new Set(twins).size, failed: [] });
 });
 
 test('the commands import, list, sync, export and remove', async ({ folder, home, connect }) => {
@@ -154,4 +163,5 @@ test('masking takes out whole secrets and nothing else, and says where the rest 
     }),
     { seed: 17 },
   );
+  expect(maskCredentials(`AKIA${'A1'.repeat(8)}\\_old`).text).toBe('(secret removed)\\_old');
 });

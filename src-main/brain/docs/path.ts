@@ -36,6 +36,8 @@ export function parsePath(written: string): DocPath {
 const nameInPath = (name: string): string =>
   name
     .normalize()
+    // Such as ⒈, which is found as "1.".
+    .replace(/\p{No}/gu, (sign) => (nameKey(sign).includes('.') ? ' ' : sign))
     .replace(/[^\p{L}\p{N}\p{M} _-]+/gu, ' ')
     .replace(/ +/g, ' ')
     .trim() || '_';

@@ -52,15 +52,16 @@ const WHOLE_SECRET = new RegExp(
 );
 
 /** Markdown made from another format may write `ghp_` as `ghp\_`. */
-const ESCAPE = /\\(?=[_+=.-])/g;
+const ESCAPES = /\\(?=[_+=.-])/g;
+const NO_ESCAPES = /(?!)/g;
 
-/** Where each secret stands in the text. */
-function secretsIn(text: string): { start: number; end: number; kind: string }[] {
-  const found = [...text.replace(ESCAPE, '').matchAll(WHOLE_SECRET)];
-  const escapes = found.length > 0 ? Array.from(text.matchAll(ESCAPE), ({ index }, before) => index - before) : [];
+/** Where each secret stands in the text, read without these escapes. */
+function secretsIn(text: string, escapes: RegExp): { start: number; end: number; kind: string }[] {
+  const found = [...text.replace(escapes, '').matchAll(WHOLE_SECRET)];
+  const dropped = found.length > 0 ? Array.from(text.matchAll(escapes), ({ index }, before) => index - before) : [];
   let passed = 0;
   const inText = (offset: number): number => {
-    while ((escapes[passed] ?? offset) < offset) passed++;
+    while ((dropped[passed] ?? offset) < offset) passed++;
     return offset + passed;
   };
   return found.map(({ index, 0: secret }) => ({
@@ -70,9 +71,11 @@ function secretsIn(text: string): { start: number; end: number; kind: string }[]
   }));
 }
 
-/** For a file, where one secret must not keep the rest out. `moved` gives an offset's place in the masked text. */
-export function maskCredentials(text: string): { text: string; kinds: string[]; moved(offset: number): number } {
-  const secrets = secretsIn(text);
+/** `moved` gives an offset's place in the masked text. */
+type Masked = { text: string; kinds: string[]; moved(offset: number): number };
+
+function masked(text: string, escapes: RegExp): Masked {
+  const secrets = secretsIn(text, escapes);
   const before = secrets.map(({ start }, at) => text.slice(secrets[at - 1]?.end ?? 0, start) + MASK);
   return {
     text: before.join('') + text.slice(secrets.at(-1)?.end ?? 0),
@@ -83,4 +86,13 @@ export function maskCredentials(text: string): { text: string; kinds: string[]; 
         offset,
       ),
   };
+}
+
+/** For a file, where one secret must not keep the rest out. What it returns is never refused. */
+export function maskCredentials(text: string): Masked {
+  const first = masked(text, ESCAPES);
+  // An escape may also be what ends a secret.
+  if (!first.text.includes('\\')) return first;
+  const second = masked(first.text, NO_ESCAPES);
+  return { text: second.text, kinds: [...first.kinds, ...second.kinds], moved: (offset) => second.moved(first.moved(offset)) };
 }

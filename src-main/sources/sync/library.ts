@@ -11,7 +11,7 @@ import type { Caller } from '../../base/tool.ts';
 import { isLeftOut } from '../left-out.ts';
 import { Sources } from '../sources.ts';
 import { droppedFolder } from './dropped.ts';
-import { isSameSource, listSource, pathInside, sampleOf, without } from './listing.ts';
+import { isSameSource, listSource, pathInside, sampleOf } from './listing.ts';
 import { Registry, type Source } from './registry.ts';
 import { shortened } from './report.ts';
 import type { Mask, Removal, Shelf } from './shelf.ts';
@@ -62,7 +62,7 @@ export class Library {
     const same = others.find((other) => other.path === path);
     // Sorted by path, so the last is the nearest.
     const around = others.findLast((other) => pathInside(other.path, path)?.split('/').some(isLeftOut) === false);
-    if (around && !same) {
+    if (around && !same && !(await this.#isCopy(path))) {
       if (wanted.watch && !around.watch)
         throw new AppError(
           'source.inside-another',
@@ -184,13 +184,15 @@ export class Library {
         const synced = await sync({
           ...options,
           root: path,
-          listing: without(listing, path, [...others, await realpath(this.parts.home)]),
+          listing,
+          apart: [...others, await realpath(this.parts.home)].flatMap((place) => pathInside(path, place) ?? []),
           shelf: this.#shelfOf(source, caller, options.signal),
           readers: this.#readers,
           mask: this.parts.mask,
           isShared: server !== undefined,
           mustBeKnown: server !== undefined && !adding,
-          onBegun: () => this.registry.save(begun),
+          // Not yet watched, or the app would carry on with an import that the user cancels.
+          onBegun: () => this.registry.save({ ...begun, watch: watch && saved?.watch === true }),
         });
         source = {
           ...begun,

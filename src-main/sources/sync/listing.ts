@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { AppError, expectedError } from '../../base/errors.ts';
-import type { Listing, Problem } from '../shapes.ts';
+import type { Listing } from '../shapes.ts';
 import type { Sources } from '../sources.ts';
 import type { Source } from './registry.ts';
 import { isWithin } from './sync.ts';
@@ -45,21 +45,6 @@ export async function listSource(
   if (listing.files.length === 0 && folderId && folderId !== now && source.sample?.length)
     throw unreachable(path, 'is empty, as when a drive is not mounted');
   return { listing, kind: listing.kind, folderId: now };
-}
-
-/** Without what lies in these places: other sources, whose files would come in twice, and the app's own data. */
-export function without(listing: Listing, root: string, places: string[]): Listing {
-  const inside = places.flatMap((place) => pathInside(root, place) ?? []);
-  if (inside.length === 0) return listing;
-  const message = 'It is a source of its own, or the data folder.';
-  const skipped = inside.map(
-    (origin): Problem => ({ origin, outcome: 'skipped', reason: 'link', message, fix: 'Nothing needs doing.' }),
-  );
-  return {
-    ...listing,
-    files: listing.files.filter(({ path }) => !inside.some((place) => isWithin(path, place))),
-    skipped: [...listing.skipped, ...skipped],
-  };
 }
 
 const marksOf = (files: Listing['files']): string[] => files.map(({ path, size }) => `${size} ${path}`);

@@ -16,8 +16,9 @@ import type { Again, Counts, Mask, Note, Shelf } from './shelf.ts';
 
 /** For progress: opening a file takes about as long as reading this many bytes of it. */
 const BYTES_PER_FILE = 20_000;
+const MAX_ORIGIN_LENGTH = 2_000;
 const MAX_NOTES_PER_FILE = 2_000;
-/** A batch of notes and a key in PostgreSQL are both limited. */
+/** Of a file's path or a doc's key, which PostgreSQL has to index. */
 const MAX_NAME_BYTES = 1_200;
 
 export type SyncOptions = {
@@ -33,6 +34,8 @@ export type SyncOptions = {
 export type Pass = SyncOptions & {
   root: string;
   listing: Listing;
+  /** Paths inside it that are not its own: other sources, whose files would come in twice, and the data folder. */
+  apart?: string[];
   shelf: Shelf;
   readers: Sources;
   mask: Mask;
@@ -50,6 +53,13 @@ export type Synced = { report: SyncReport; waiting?: 'unsettled' | 'unreadable' 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
 const digest = (text: string): string => createHash('sha1').update(text).digest('base64url');
+
+/** With this unchanged, a rescan need not fetch each file's stamp. Numbers are hashed as they are, which is quicker than as text. */
+function stampOfAll(files: SourceFile[], salt: string): string {
+  const hash = createHash('sha1').update(files.map(({ path }) => path).join('\0') + salt);
+  for (const field of ['size', 'mtimeMs'] as const) hash.update(new Float64Array(files.map((file) => file[field])));
+  return hash.digest('base64url');
+}
 
 /** What people call the source, and what a citation puts before a file's path. */
 function namesOf({ root, listing, mask }: Pass): { name: string; prefix: string } {
@@ -78,6 +88,13 @@ const keptPrivate = (file: string): Note => ({
   message: 'It is a private conversation, or is tagged private, so it was not shared with the team.',
 });
 
+const keptApart = (file: string): Note => ({
+  list: 'skipped',
+  file,
+  reason: 'other-source',
+  message: 'It is a source of its own, or the data folder.',
+});
+
 /** Sends a file's docs, then its stamp. False if it could not be reached, and is worth another try. */
 async function takeFile(
   pass: Pass,
@@ -101,7 +118,7 @@ async function takeFile(
       const { doc, notes } = withoutSecrets(found.doc, pass.mask);
       notes.forEach(note);
       const key = Buffer.byteLength(doc.key) > MAX_NAME_BYTES ? digest(doc.key) : doc.key;
-      await outgoing.addDoc({ ...doc, key, origin: prefix + doc.origin, file: file.path, stamp, modified });
+      await outgoing.addDoc({ ...doc, key, origin: (prefix + doc.origin).slice(0, MAX_ORIGIN_LENGTH).toWellFormed(), file: file.path, stamp, modified });
       onDoc();
     }
   }
@@ -148,22 +165,16 @@ async function takeFiles(
 }
 
 export async function sync(pass: Pass): Promise<Synced> {
-  const { listing, shelf, only, again = [], settleMs = 0 } = pass;
+  const { listing, shelf, only, apart = [], again = [], settleMs = 0 } = pass;
+  const files = listing.files.filter(({ path }) => !apart.some((place) => isWithin(path, place)));
   const { name, prefix } = namesOf(pass);
   // Origins hold the folder's name, so renaming that changes every file.
   const salt = digest(prefix).slice(0, 4);
   const stampOf = ({ size, mtimeMs }: SourceFile): string => `${size} ${Math.round(mtimeMs)} ${salt}`;
   const isWanted = (path: string): boolean => !only || isWithin(path, only);
   const ofListing = [...listing.unreadable, ...listing.skipped].filter(({ origin }) => isWanted(origin)).map(noteOf);
-  const numbers = new Float64Array(listing.files.length * 2);
-  listing.files.forEach(({ size, mtimeMs }, at) => {
-    numbers[at * 2] = size;
-    numbers[at * 2 + 1] = mtimeMs;
-  });
-  const wholeStamp = createHash('sha1')
-    .update(listing.files.map(({ path }) => path).join('\0') + salt)
-    .update(numbers)
-    .digest('base64url');
+  ofListing.push(...apart.map(keptApart));
+  const wholeStamp = stampOfAll(files, salt);
 
   const before = await shelf.state({ again });
   if (pass.mustBeKnown && before.stamp === undefined) {
@@ -177,7 +188,7 @@ export async function sync(pass: Pass): Promise<Synced> {
   for (const file of before.again) if (known.has(file)) known.set(file, '');
   const changed: SourceFile[] = [];
   let isSettling = false;
-  for (const file of listing.files.filter(({ path }) => isWanted(path))) {
+  for (const file of files.filter(({ path }) => isWanted(path))) {
     const isChanged = known.get(file.path) !== stampOf(file);
     known.delete(file.path);
     if (Buffer.byteLength(file.path) > MAX_NAME_BYTES)

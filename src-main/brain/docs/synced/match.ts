@@ -56,13 +56,13 @@ export function* pathsFor(
   sourceName: string,
   isTwin: boolean,
 ): Generator<DocPath> {
-  const named = (ending: string | number): DocPath =>
-    pathOfNames(names.with(-1, `${names.at(-1)?.slice(0, 150)} ${ending}`));
+  const named = (ending: string | number, length = 150): DocPath =>
+    pathOfNames(names.with(-1, `${names.at(-1)?.slice(0, length)} ${ending}`));
   yield pathOfNames(names);
   yield isTwin ? named(posix.extname(origin)) : pathOfNames([sourceName, ...names]);
   for (let number = 2; number < 10; number++) yield named(number);
   // Hundreds of chats may have one title, and counting up to each would take quadratic time.
-  for (;;) yield named(crypto.randomUUID().slice(0, 6));
+  for (;;) yield named(crypto.randomUUID().slice(0, 6), 30);
 }
 
 export const isTied = async (shelf: Shelf, doc?: DocRow): Promise<boolean> =>

@@ -20,8 +20,10 @@ export const incomingDoc = z.object({
   title: label(),
   text: verbatim,
   ...fileFields,
+  /** Programs write dates such as the year 1, which must not keep a whole batch out. */
+  date: fileFields.date.catch(undefined),
   /** Stands in for a date that the text does not give. */
-  modified: fileFields.date,
+  modified: fileFields.date.catch(undefined),
   links: z.array(z.union([z.object({ path: z.string() }), z.object({ name: z.string() })])).max(5_000),
 });
 
