@@ -14,21 +14,34 @@ const FILES_PER_FOLDER = 50;
 const IDLE_MS = 10_000;
 
 const notes = makeNotes(20_000, 17);
-const sentences = (at: number, count: number): string[] => Array.from({ length: count }, (_, n) => notes[(at * 13 + n) % notes.length] ?? '');
+const sentences = (at: number, count: number): string[] =>
+  Array.from({ length: count }, (_, n) => notes[(at * 13 + n) % notes.length] ?? '');
 
 const fixtures = packagePath('test', 'sources', 'fixtures');
-const saved = (ending: string): string => join(fixtures, readdirSync(fixtures).find((name) => extname(name) === ending) ?? '');
+const saved = (ending: string): string =>
+  join(fixtures, readdirSync(fixtures).find((name) => extname(name) === ending) ?? '');
 
 /** An eighth each of Markdown, text, CSV, HTML, Word, PowerPoint, Excel and PDF. */
 const KINDS: ((path: string, at: number) => void)[] = [
-  (path, at) => writeFileSync(`${path}.md`, `# Page ${at}\n\n${sentences(at, 12).join('\n\n')}\n\nSee [[file ${at + 8}]].`),
+  (path, at) =>
+    writeFileSync(`${path}.md`, `# Page ${at}\n\n${sentences(at, 12).join('\n\n')}\n\nSee [[file ${at + 8}]].`),
   (path, at) => writeFileSync(`${path}.txt`, sentences(at, 12).join('\n')),
-  (path, at) => writeFileSync(`${path}.csv`, `Number,Note\n${sentences(at, 12).map((note, n) => `${n},"${note}"`).join('\n')}`),
+  (path, at) =>
+    writeFileSync(
+      `${path}.csv`,
+      `Number,Note\n${sentences(at, 12)
+        .map((note, n) => `${n},"${note}"`)
+        .join('\n')}`,
+    ),
   (path, at) => writeFileSync(`${path}.html`, `<h1>Page ${at}</h1><p>${sentences(at, 12).join('<p>')}`),
   ...['.docx', '.pptx', '.xlsx', '.pdf'].map((ending) => (path: string) => copyFileSync(saved(ending), path + ending)),
 ];
 
-function makeFolder(root: string, count: number, write = (path: string, at: number) => KINDS[at % KINDS.length]?.(path, at)): string {
+function makeFolder(
+  root: string,
+  count: number,
+  write = (path: string, at: number) => KINDS[at % KINDS.length]?.(path, at),
+): string {
   for (let at = 0; at < count; at++) {
     const folder = join(root, `folder ${Math.floor(at / FILES_PER_FOLDER)}`);
     mkdirSync(folder, { recursive: true });
@@ -81,11 +94,21 @@ async function watching(call: CallTool, host: Host, root: string): Promise<Row[]
   const idle = await cpuWhileIdle();
   writeFileSync(join(root, 'folder 7', 'new.md'), 'The quokka has arrived.');
   const found = await timeOnce(async () => {
-    for (let tries = 0; tries < 600 && (await call('brain_doc_search', { query: 'quokka' })).results.length === 0; tries++) await sleep(50);
+    for (
+      let tries = 0;
+      tries < 600 && (await call('brain_doc_search', { query: 'quokka' })).results.length === 0;
+      tries++
+    )
+      await sleep(50);
   });
   await stop();
   return [
-    { work: 'CPU in ten idle seconds, watching 20,000 files', ours: ms(idle), target: 'under 0.5%', met: idle < IDLE_MS / 200 },
+    {
+      work: 'CPU in ten idle seconds, watching 20,000 files',
+      ours: ms(idle),
+      target: 'under 0.5%',
+      met: idle < IDLE_MS / 200,
+    },
     { work: 'A new file among them is searchable', ours: ms(found), target: 'under 5 s', met: found < 5_000 },
   ];
 }
@@ -101,7 +124,9 @@ const suite: Suite = async ({ folder, report }) => {
   const tenth = await inNewBrain(join(folder, 'b'), (call) => timeOnce(() => importWhole(call, few, 2_000)));
   await inNewBrain(join(folder, 'c'), async (call, host) => {
     report(ratio('Import 20,000 notes', await timeOnce(() => importWhole(call, many, 20_000)), '2,000', tenth, 12));
-    const paths = readdirSync(many, { recursive: true, encoding: 'utf8' }).flatMap((name) => (name.endsWith('.md') ? join(many, name) : []));
+    const paths = readdirSync(many, { recursive: true, encoding: 'utf8' }).flatMap((name) =>
+      name.endsWith('.md') ? join(many, name) : [],
+    );
     const stat = median(await timeEach(9, () => paths.map((path) => statSync(path).mtimeMs)));
     const rescan = median(await timeEach(9, () => importWhole(call, many, 20_000), 2));
     report(ratio('Rescan 20,000 unchanged files', rescan, 'statSync', stat, 2));

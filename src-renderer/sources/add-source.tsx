@@ -146,7 +146,8 @@ export function AddSource({ job, compact = false }: { job: SyncJob; compact?: bo
   });
   useEffect(() => {
     const listening = new AbortController();
-    for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, onDrag, { signal: listening.signal });
+    for (const type of ['dragover', 'dragleave', 'drop'] as const)
+      addEventListener(type, onDrag, { signal: listening.signal });
     return () => listening.abort();
   }, []);
 

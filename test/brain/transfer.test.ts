@@ -128,7 +128,7 @@ test("a column's other rows settle the order of its dates, or the user does", as
 });
 
 test('JSON Lines may end in CR, LF or both', async ({ host }) => {
-  const text = '{"content":"one"}\r{"content":"two"}\r\n{"content":"three"}\nbroken\r';
+  const text = '{"content":"one"}\r{"content":"two"}\r\n{"content":"three"}\nbroken\r```';
   expect(await importText(host, 'rows.jsonl', text)).toMatchObject({ added: { memories: 3 }, problems: [{ line: 4 }] });
 });
 

@@ -273,6 +273,11 @@ describe("a team's rules", () => {
     expect(places((await call('frame_brand_lint', input)).findings)).toBe('1:7');
   });
 
+  test('rules pasted from a chat are read, with their fence and no-break spaces', async ({ call, folder }) => {
+    const rules_path = write(folder, 'r.yaml', '```yaml\nterms:\n\u00a0\u00a0-\u00a0match:\u00a0alpha\n```\n');
+    expect(places((await call('frame_brand_lint', { text: 'an alpha', rules_path })).findings)).toBe('1:4');
+  });
+
   test('a rule can be switched off', async ({ folder }) => {
     expect(
       await lint('# A seamless day!', 'default', write(folder, 'r.yaml', 'disable: [posturing, title-shape]')),

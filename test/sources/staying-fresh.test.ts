@@ -53,7 +53,9 @@ test('an import that is cancelled, then killed, resumes without doubles', async 
   const docCount = async () => (await call('brain_health')).domains[0]?.doc_count ?? 0;
   const cancel = new AbortController();
   const extras = { signal: cancel.signal, progress: (done, total) => done > total / 5 && cancel.abort() };
-  await expect(host.callAs(host.origin('test'), extras)('brain_import', { path: wiki, watch: true })).rejects.toMatchObject({
+  await expect(
+    host.callAs(host.origin('test'), extras)('brain_import', { path: wiki, watch: true }),
+  ).rejects.toMatchObject({
     code: 'call.cancelled',
   });
   expect(await (await (await host.group('brain')).library()).registry.all()).toMatchObject([{ watch: false }]);

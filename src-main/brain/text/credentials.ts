@@ -94,5 +94,9 @@ export function maskCredentials(text: string): Masked {
   // An escape may also be what ends a secret.
   if (!first.text.includes('\\')) return first;
   const second = masked(first.text, NO_ESCAPES);
-  return { text: second.text, kinds: [...first.kinds, ...second.kinds], moved: (offset) => second.moved(first.moved(offset)) };
+  return {
+    text: second.text,
+    kinds: [...first.kinds, ...second.kinds],
+    moved: (offset) => second.moved(first.moved(offset)),
+  };
 }

@@ -3,7 +3,7 @@ import { parse } from 'csv-parse';
 import { AppError } from '../../base/errors.ts';
 import { fieldOf, memoryRow } from './rows.ts';
 import { badEntry, badRow, type Entry, type ImportContext, type Step } from './steps.ts';
-import { MAX_ROW_LENGTH, textPieces } from './text-stream.ts';
+import { isFiller, MAX_ROW_LENGTH, textPieces } from './text-stream.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const MAX_TITLE_LINES = 20;
@@ -43,9 +43,9 @@ function isTotal(cells: string[], content = ''): boolean {
   return TOTAL.test(first) && [first, ''].includes(content.trim()) && others.every((cell) => !/\p{L}/u.test(cell));
 }
 
-/** An empty row, the fence around a table pasted from a chat, or the header again where two files were joined. */
+/** Filler, or the header again where two files were joined. */
 const holdsNoRow = (cells: string[], columns: string[]): boolean =>
-  cells.every((cell) => /^\s*(?:```\w*\s*)?$/.test(cell)) || cells.every((cell, at) => cell === columns[at]);
+  cells.every(isFiller) || cells.every((cell, at) => cell === columns[at]);
 
 function stepsOf(cells: string[], columns: string[], { delimiter }: Header, context: ImportContext): Step[] {
   const content = cells[columns.findIndex((name) => fieldOf(name, context) === 'content')];

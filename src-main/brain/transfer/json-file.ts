@@ -4,7 +4,7 @@ import { ownFormatReader } from './own-format.ts';
 import { memoryRow } from './rows.ts';
 import { serverMemoryRow } from './server-memory.ts';
 import { badEntry, badRow, type Entry, type ImportContext, type Step } from './steps.ts';
-import { linesOf, MAX_ROW_LENGTH, textPieces } from './text-stream.ts';
+import { isFiller, linesOf, MAX_ROW_LENGTH, textPieces } from './text-stream.ts';
 
 const MAX_LIST_BYTES = 200_000_000;
 
@@ -35,7 +35,7 @@ export async function* readJsonLines(path: string, context: ImportContext): Asyn
   for await (const lines of linesOf(textPieces(path, context.onRead))) {
     for (const text of lines) {
       line++;
-      if (text?.trim() === '') continue;
+      if (text !== undefined && isFiller(text)) continue;
       let row: unknown;
       try {
         row = JSON.parse(text ?? '');

@@ -30,3 +30,6 @@ export async function* linesOf(pieces: AsyncIterable<string>): AsyncGenerator<(s
   }
   yield [rest];
 }
+
+/** Nothing, or the fence around rows pasted from a chat. */
+export const isFiller = (text: string): boolean => /^\s*(?:```\w*\s*)?$/.test(text);

@@ -118,7 +118,14 @@ async function takeFile(
       const { doc, notes } = withoutSecrets(found.doc, pass.mask);
       notes.forEach(note);
       const key = Buffer.byteLength(doc.key) > MAX_NAME_BYTES ? digest(doc.key) : doc.key;
-      await outgoing.addDoc({ ...doc, key, origin: (prefix + doc.origin).slice(0, MAX_ORIGIN_LENGTH).toWellFormed(), file: file.path, stamp, modified });
+      await outgoing.addDoc({
+        ...doc,
+        key,
+        origin: (prefix + doc.origin).slice(0, MAX_ORIGIN_LENGTH).toWellFormed(),
+        file: file.path,
+        stamp,
+        modified,
+      });
       onDoc();
     }
   }
