@@ -6,7 +6,7 @@ import { Notice } from '../kit/states.tsx';
 import type { Shown } from './chat.ts';
 import { type Change, SourceItem } from './source-item.tsx';
 
-const SHOWN_AT_FIRST = 5;
+const SHOWN_AT_FIRST = 3;
 
 export function AnswerView({ input, value }: Shown<InputOf<'brain_ask'>, ResultOf<'brain_ask'>>): ReactNode {
   const { answered, answer, citations, closest = [], contradictions = [], worded_by, note } = value;

@@ -10,10 +10,11 @@ import { callTool, tellModel } from './chat.ts';
 import { Question } from './question.tsx';
 
 const KINDS = { memory: 'Note', doc: 'Doc', fact: 'Fact' };
+const GONE = { forgotten: 'Forgotten', missing: 'It is not in the brain that you use now, so nothing was erased.' };
 const QUOTED_AT_FIRST = 320;
 
-/** What the user has done to a source since the answer was given. */
-export type Change = 'forgotten' | 'replaced';
+/** What has become of a source since the answer was given. */
+export type Change = 'forgotten' | 'missing' | 'replaced';
 
 type Asking = { source: Citation; onChange(id: string, change: Change): void; onClose(): void };
 
@@ -21,14 +22,13 @@ const marks = (sources: Citation[]): string => sources.map(({ n }) => `[${n}]`).
 
 function ForgetQuestion({ source: { id = '', kind }, onChange, onClose }: Asking): ReactNode {
   const forget = useMutation({
-    async mutationFn() {
-      await callTool('brain_forget', { id }).catch((error: Error) => {
-        // A chat that is opened again still shows what was forgotten before.
-        if (codeOf(error) !== 'memory.not-found') throw error;
-      });
+    mutationFn: () => callTool('brain_forget', { id }),
+    onSuccess() {
       tellModel(`erased the ${kind} ${id}. Do not use it.`);
       onChange(id, 'forgotten');
     },
+    // A chat that is opened again still shows what was forgotten since, or is in a brain that the user has left.
+    onError: (error) => codeOf(error) === 'memory.not-found' && onChange(id, 'missing'),
   });
   return (
     <Question
@@ -110,9 +110,9 @@ export function SourceItem({ source, change, rivals, older, onChange }: Props): 
   return (
     <li className="source" aria-label={`Source ${n}`}>
       <span className="muted">[{n}]</span>
-      {change === 'forgotten' ? (
+      {change && change !== 'replaced' ? (
         <span className="muted" role="status">
-          Forgotten
+          {GONE[change]}
         </span>
       ) : (
         <>

@@ -64,7 +64,7 @@ describeViews('the answer view', () => {
     await press(chat.source(NEWER), 'Forget…');
     await chat.expectAccessible('forgetting');
     await press(chat.view, 'Forget');
-    await see(chat.view, 'Forgotten');
+    await see(chat.view, 'nothing was erased');
   });
 
   test("a team's answer works the same, through the launcher or straight from the server", async ({ folder }) => {
