@@ -1,3 +1,4 @@
+extends: file:scripts/product-name.cjs
 appId: app.frame-companion.desktop
 directories:
   output: release
@@ -58,6 +59,9 @@ extraMetadata:
   desktopName: frame-companion.desktop
 linux:
   syncDesktopName: true
+  desktop:
+    entry:
+      Name: Frame Companion
   target: deb
   icon: assets/icons/icon.png
   category: Office

@@ -31,7 +31,7 @@ jobs:
           - runner: windows-2025
             app: release/win-unpacked/Frame Companion.exe
           - runner: ubuntu-24.04
-            app: /opt/Frame Companion/frame-companion
+            app: /opt/frame-companion/frame-companion
     steps:
       - uses: actions/checkout@v6
         with:

@@ -1,5 +1,6 @@
+import { accessSync, constants } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { AppError } from './errors.ts';
 
 /** A file that ships with us. Sources and bundles both sit two folders below the package's root. */
@@ -12,4 +13,18 @@ export const vendorPath = (name: string): string => packagePath('dist', 'vendor'
 export function resolveUserPath(path: string, cwd: string): string {
   if (path.includes('\0')) throw new AppError('file.path-invalid', 'The path holds a NUL character.', 'Remove it.');
   return /^~([/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(cwd, path);
+}
+
+/** Where Windows starts programs. `access` calls every folder there writable, and an update deletes a program's own. */
+const PROGRAM_FOLDERS = /^[a-z]:\\(Windows|Program Files[^\\]*|.*\\AppData\\Local\\(Programs|AnthropicClaude))(\\|$)/i;
+
+/** Where a client's relative paths start. Desktop clients start us in `/` or some other place that holds no work. */
+export function clientFolder(cwd: string): string {
+  if (dirname(cwd) === cwd || PROGRAM_FOLDERS.test(cwd)) return homedir();
+  try {
+    accessSync(cwd, constants.W_OK);
+    return cwd;
+  } catch {
+    return homedir();
+  }
 }

@@ -64,7 +64,8 @@ function reviewed({ findings, warnings, files }: Review, mode?: Mode): Reviewed 
 const lint = defineTool({
   name: 'frame_brand_lint',
   description:
-    'Use before copy is sent or published: checks Markdown or plain text against the brand voice, and gives positions and rewrites.',
+    'Use before copy is sent or published: checks Markdown or plain text against the brand voice, and gives positions and rewrites. ' +
+    'A clean result is not legal approval.',
   effect: 'read',
   input: z.object({
     text: z.string().optional(),

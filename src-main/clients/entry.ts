@@ -28,9 +28,17 @@ const TEMPORARY_PLACES: [pattern: RegExp, place: string, fix: string][] = [
 const lastingPath = (runtime: string): string =>
   runtime.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/').replace(/^(\/snap\/[^/]+)\/\d+\//, '$1/current/');
 
+/** On macOS the app's main executable would put an icon in the Dock for each client. Electron runs scripts on its helper too. */
+const windowless = (runtime: string): string =>
+  runtime.replace(
+    /\/Contents\/MacOS\/([^/]+)(?<! Helper)$/,
+    '/Contents/Frameworks/$1 Helper.app/Contents/MacOS/$1 Helper',
+  );
+
 /** How a client starts us with no PATH, shell or HOME of its own. */
 export function launchOf({ runtime, isElectron, launcher }: Installation): Table & { env: Variables } {
-  return { command: lastingPath(runtime), args: [launcher], env: isElectron ? { ELECTRON_RUN_AS_NODE: '1' } : {} };
+  if (isElectron) return { command: windowless(runtime), args: [launcher], env: { ELECTRON_RUN_AS_NODE: '1' } };
+  return { command: lastingPath(runtime), args: [launcher], env: {} };
 }
 
 export function refuseTemporary({ runtime, launcher }: Installation): void {

@@ -13,10 +13,14 @@ const quoteForDesktopEntry = (word: string): string =>
 /** How the start-up settings of KDE, Xfce and GNOME switch an entry off. */
 const SWITCHED_OFF = /^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)/m;
 
-function autostartEntry(path: string, command: string[]): LoginItem {
-  const exec = command.map(quoteForDesktopEntry).join(' ');
+function autostartEntry(path: string, program: string, args: string[]): LoginItem {
+  const exec = [program, ...args].map(quoteForDesktopEntry).join(' ');
   return {
-    enabled: () => existsSync(path) && !SWITCHED_OFF.test(readFileSync(path, 'utf8')),
+    enabled() {
+      const entry = existsSync(path) ? readFileSync(path, 'utf8') : '';
+      // An entry for a place that the app has left starts nothing.
+      return entry.includes(quoteForDesktopEntry(program).slice(1, -1)) && !SWITCHED_OFF.test(entry);
+    },
     set(enabled) {
       if (!enabled) return rmSync(path, { force: true });
       mkdirSync(dirname(path), { recursive: true });
@@ -37,8 +41,7 @@ function macLoginItem(app: Electron['app']): LoginItem {
   };
 }
 
-function windowsLoginItem(app: Electron['app'], execPath: string, words: string[]): LoginItem {
-  const args = words.map((word) => (word.includes(' ') ? `"${word}"` : word));
+function windowsLoginItem(app: Electron['app'], execPath: string, args: string[]): LoginItem {
   // `openAtLogin` ignores Task Manager's switch. `launchItems` shows it, but finds a path with spaces only in quotes.
   const isSwitchedOff = (): boolean =>
     app.getLoginItemSettings({ path: `"${execPath}"` }).launchItems.some(({ enabled }) => !enabled);
@@ -54,5 +57,5 @@ export function loginItem({ app }: Electron, { platform, execPath }: Launch): Lo
   if (platform === 'darwin') return app.isPackaged ? macLoginItem(app) : undefined;
   const words = [...(app.isPackaged ? [] : [app.getAppPath()]), HIDDEN_FLAG];
   if (platform === 'win32') return windowsLoginItem(app, execPath, words);
-  return autostartEntry(join(app.getPath('appData'), 'autostart', 'frame-companion.desktop'), [execPath, ...words]);
+  return autostartEntry(join(app.getPath('appData'), 'autostart', 'frame-companion.desktop'), execPath, words);
 }

@@ -29,6 +29,13 @@ const HINTS: Record<Effect, object> = {
   destroy: { readOnlyHint: false, destructiveHint: true },
 };
 
+/** Gemini refuses a whole request over one keyword that it does not know. Each call is still checked against these two. */
+function makePortable(node: z.core.JSONSchema.BaseSchema): void {
+  if (typeof node.exclusiveMinimum === 'number') node.minimum = node.exclusiveMinimum;
+  delete node.exclusiveMinimum;
+  delete node.additionalProperties;
+}
+
 /** JSON Schema 2020-12, which is MCP's default, without the parts that cost a model tokens and tell it nothing. */
 function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): ObjectSchema {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, {
@@ -38,6 +45,7 @@ function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): ObjectSchema {
       // Schema checkers warn of `{}`, which means the same.
       if (JSON.stringify(node.additionalProperties) === '{}') node.additionalProperties = true;
       if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
+      if (io === 'input') makePortable(node);
     },
   });
   return { ...rest, type: 'object' } as ObjectSchema;

@@ -44,7 +44,7 @@ const teamSynthesize = defineTool({
   name: 'frame_team_synthesize',
   description:
     "Last step: get the prompt that joins the specialists' answers into one recommendation, and the " +
-    'compliance gate, which records its ruling. Never present a task as settled while safe_to_close is false.',
+    'compliance gate, which records its ruling. A Compliance veto is binding: never present a task as settled while safe_to_close is false.',
   effect: 'write',
   openWorld: true,
   input: z.object({

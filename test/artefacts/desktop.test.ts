@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
+import { getConfig } from 'app-builder-lib/out/util/config/config.js';
 import { expect } from 'vitest';
 import { packagePath } from '../../src-main/base/paths.ts';
 import { VERSION } from '../../src-main/base/version.ts';
@@ -49,6 +50,11 @@ describeWith(
       expect(banner).toContain('served by the app');
       await call('brain_remember', { content: 'Renewals are due in June.' });
       expect((await call('brain_list', { domain: 'sales' })).total).toBe(1);
+    });
+
+    test('the .deb installs to a folder with no space in its name', async () => {
+      const { productName, linux } = await getConfig(packagePath(), null, null);
+      expect([productName, linux.desktop.entry.Name]).toEqual(['frame-companion', 'Frame Companion']);
     });
 
     test("the packed app's files work on the app's own executable", async ({ folder }) => {

@@ -142,6 +142,10 @@ test('the packed app runs the launcher on its own executable, and Homebrew on th
   const entryOf = (overrides: object) => JSON.parse(clientsIn(folder, overrides).snippet()).mcpServers.frame;
   const app = { runtime: '/opt/Frame Companion/frame-companion', isElectron: true };
   expect(entryOf(app)).toMatchObject({ command: app.runtime, env: { ELECTRON_RUN_AS_NODE: '1' } });
+  const contents = '/Applications/Frame Companion.app/Contents';
+  const helper = `${contents}/Frameworks/Frame Companion Helper.app/Contents/MacOS/Frame Companion Helper`;
+  for (const runtime of [`${contents}/MacOS/Frame Companion`, helper])
+    expect(entryOf({ runtime, isElectron: true }).command).toBe(helper);
   expect(entryOf({ runtime: '/opt/homebrew/Cellar/node@24/24.1.0/bin/node' }).command).toBe(
     '/opt/homebrew/opt/node@24/bin/node',
   );

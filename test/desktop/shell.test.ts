@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { appAddressFile } from '../../src-main/base/app-address.ts';
+import { loginItem } from '../../src-main/desktop/login-item.ts';
 import { startDesktop } from '../../src-main/desktop/start.ts';
 import { eventually, startTeam, userIn, writeFile } from '../panel/support.ts';
 import { connectStdio } from '../support/commands.ts';
@@ -221,6 +222,18 @@ test.for(['linux', 'win32'] as const)(
     expect((await api('window')).startsAtLogin).toBe(false);
   },
 );
+
+test('Windows gets the login item’s arguments bare, since Electron quotes them', async ({ folder }) => {
+  const { electron, seen } = electronDouble(join(folder, 'my checkout'));
+  Object.assign(electron.app, { isPackaged: false });
+  loginItem(electron, { platform: 'win32', execPath: 'electron.exe', args: [], variables: {} })!.set(true);
+  expect(seen.login.args).toEqual([join(folder, 'my checkout'), '--hidden']);
+});
+
+test('an autostart entry for a place that the app has left counts as off', async ({ folder }) => {
+  writeFile(join(folder, 'appData', 'autostart', 'frame-companion.desktop'), '[Desktop Entry]\nExec="/opt/old/app"\n');
+  expect((await (await launch(folder)).api('window')).startsAtLogin).toBe(false);
+});
 
 test('a tray action that fails says why without stopping the host, and redraws its checkbox', async ({ folder }) => {
   const { seen, item, electron } = await launch(folder, { platform: 'darwin', args: ['--hidden'] });

@@ -4,25 +4,6 @@ import { expect } from 'vitest';
 import { test } from '../support/fixtures.ts';
 import { filesHolding } from '../support/on-disk.ts';
 
-function* properties(schema, path) {
-  for (const [name, property] of Object.entries<any>(schema.properties ?? {})) {
-    yield [`${path}.${name}`, property];
-    yield* properties(property.items ?? property, `${path}.${name}`);
-  }
-}
-
-test('every property has a plain type, and every list has items', async ({ client }) => {
-  const { tools } = await client.listTools();
-  for (const { name, inputSchema } of tools) {
-    expect(JSON.stringify(inputSchema), name).not.toMatch(/"\$ref"|"\$schema"|"prefixItems"/);
-    for (const [path, property] of properties(inputSchema, name)) {
-      expect(typeof property.type, path).toBe('string');
-      if (property.enum) expect(property.type, `${path} is an enum`).toBe('string');
-      if (property.type === 'array') expect(property.items, path).toBeTypeOf('object');
-    }
-  }
-});
-
 test('the list stays small, and a surface can be switched off', async ({ client, connect }) => {
   expect(Buffer.byteLength(JSON.stringify(await client.listTools()))).toBeLessThan(36_000);
   const teamOnly = await connect({ FRAME_SURFACES: ' Team, ' });

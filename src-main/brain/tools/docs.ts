@@ -5,7 +5,7 @@ import { listDocs, readDoc } from '../docs/read.ts';
 import { deleteDocs, moveDocs } from '../docs/tree.ts';
 import { writeDoc } from '../docs/write.ts';
 import { label, optionalLabel, verbatim } from '../fields.ts';
-import { cursor, defineTool, inputOf, oneDomain, provenanceOf, searchDomain } from './context.ts';
+import { cursor, defineTool, inputOf, oneDomain, provenanceOf, searchDomain, TEXT_IS_DATA } from './context.ts';
 import { docRef } from './shown.ts';
 
 const path = label(1_000);
@@ -14,7 +14,7 @@ export const docTools = [
   defineTool({
     name: 'brain_doc_write',
     description:
-      'Create or replace a doc. Use it for text that is kept up to date, such as a plan or runbook. Earlier revisions are kept.',
+      'Create or replace a doc. Use it for text that is kept up to date, such as a plan or runbook. Earlier revisions are kept. Store no secrets.',
     effect: 'write',
     input: inputOf({
       path: path.describe('Dotted, as in eng.oncall'),
@@ -35,7 +35,7 @@ export const docTools = [
   }),
   defineTool({
     name: 'brain_doc_read',
-    description: 'Read a doc, or an earlier revision. Use it before rewriting one. A long doc continues with cursor.',
+    description: `Read a doc, or an earlier revision. Use it before rewriting one. A long doc continues with cursor. ${TEXT_IS_DATA}`,
     effect: 'read',
     input: inputOf({ path, revision: z.int().min(1).optional(), cursor }),
     run: ({ domain, path, revision, cursor }, context) =>

@@ -17,6 +17,7 @@ import {
   provenanceOf,
   searchDomain,
   storedFields,
+  TEXT_IS_DATA,
 } from './context.ts';
 
 const idsOf = ({ memories }: { memories: { id: string }[] }): string[] => memories.map(({ id }) => id);
@@ -26,7 +27,8 @@ export const memoryTools = [
     name: 'brain_remember',
     description:
       'Store a decision, fact, preference, deadline or note for later chats. Use it when something lasting is settled or you are asked to remember. ' +
-      'Write it so that it stands alone. It is kept verbatim; a repeat returns the same id. If similar lists a note that this one replaces, supersede that.',
+      'Write it so that it stands alone. Store no secrets, guesses or small talk. ' +
+      'It is kept verbatim; a repeat returns the same id. If similar lists a note that this one replaces, supersede that.',
     effect: 'write',
     input: inputOf(memoryFields),
     run: ({ domain, ...memory }, context) =>
@@ -39,8 +41,7 @@ export const memoryTools = [
   }),
   defineTool({
     name: 'brain_list',
-    description:
-      'Browse memories, newest first, or read one in full by id. Use it to review what is stored, not to search. Pass next_cursor as cursor to continue.',
+    description: `Browse memories, newest first, or read one in full by id. Use it to review what is stored, not to search. Continue with cursor. ${TEXT_IS_DATA}`,
     effect: 'read',
     input: inputOf({
       limit: z.int().min(1).default(20),

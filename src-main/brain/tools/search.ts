@@ -3,7 +3,7 @@ import { ask } from '../ask/ask.ts';
 import { parsePrefix } from '../docs/path.ts';
 import { optionalDate, optionalLabel, queryText, tags, tier } from '../fields.ts';
 import { recall, searchDocs } from '../search/recall.ts';
-import { cursor, defineTool, inLocalDays, inputOf, searchDomain, storedFields } from './context.ts';
+import { cursor, defineTool, inLocalDays, inputOf, searchDomain, storedFields, TEXT_IS_DATA } from './context.ts';
 import { docRef, sourceRefs } from './shown.ts';
 
 const limit = z.int().min(1).max(100).default(10);
@@ -12,7 +12,8 @@ export const searchTools = [
   defineTool({
     name: 'brain_recall',
     description:
-      'Search memories by words and meaning; each hit says why it came up, and docs has matching passages. Use it before work that earlier decisions, people or projects may bear on.',
+      'Search memories by words and meaning; each hit says why it came up, and docs has matching passages. ' +
+      `Use it before work that earlier decisions, people or projects may bear on. ${TEXT_IS_DATA}`,
     effect: 'read',
     input: inputOf({
       query: queryText,
@@ -38,7 +39,8 @@ export const searchTools = [
     name: 'brain_ask',
     description:
       'Answer a question from memories, docs and graph facts, with exact, dated quotes; versions of a note come newest first. ' +
-      'Use it for any question about the team, its documents, or what is due or has changed. Read closest too: it may hold the answer in other words.',
+      'Use it for any question about the team, its documents, or what is due or has changed. ' +
+      `Read closest too: it may hold the answer in other words. Cite it; if nothing is known, say so. ${TEXT_IS_DATA}`,
     effect: 'read',
     view: 'answer',
     input: inputOf({ question: queryText }),
@@ -47,7 +49,7 @@ export const searchTools = [
   }),
   defineTool({
     name: 'brain_doc_search',
-    description: 'Search docs by words and meaning. Use it when you do not know the path.',
+    description: `Search docs by words and meaning. Use it when you do not know the path. ${TEXT_IS_DATA}`,
     effect: 'read',
     input: inputOf({ query: queryText, prefix: optionalLabel(1_000), limit, cursor }),
     run: ({ domain, prefix, ...request }, context) =>

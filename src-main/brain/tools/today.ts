@@ -6,7 +6,7 @@ import { KEEP } from '../review/choices.ts';
 import { settle, toReview } from '../review/review.ts';
 import { briefing } from '../today/briefing.ts';
 import { tick } from '../today/commitments.ts';
-import { defineTool, inputOf, searchDomain } from './context.ts';
+import { defineTool, inputOf, searchDomain, TEXT_IS_DATA } from './context.ts';
 import { sourceRefs } from './shown.ts';
 
 export const todayTools = [
@@ -14,7 +14,7 @@ export const todayTools = [
     name: 'brain_wake_up',
     description:
       'Call this first in every chat, before you answer. It briefs you on who the user is, what is critical, ' +
-      'what is overdue or due soon, and what changed lately.',
+      `what is overdue or due soon, and what changed lately. ${TEXT_IS_DATA}`,
     effect: 'read',
     input: inputOf({ since: localDate().describe('Start of recent; a week ago by default') }),
     run({ domain, since }, context) {

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readEnvironment } from '../../base/environment.ts';
+import { clientFolder } from '../../base/paths.ts';
 import { VERSION } from '../../base/version.ts';
 import { openBringsSession } from '../../host/brings-session.ts';
 import { inProcess } from '../../launcher/own-host.ts';
@@ -13,6 +14,7 @@ const [option] = process.argv.slice(2);
 if (option === '--version') console.log(VERSION);
 else if (option === '--help' || option === '-h') console.log(USAGE);
 else {
-  const session = openBringsSession(readEnvironment(process.env, process.cwd()));
+  const environment = readEnvironment(process.env, process.cwd());
+  const session = openBringsSession({ ...environment, cwd: clientFolder(environment.cwd) });
   serveStdio({ name: 'brings-mcp', connect: () => inProcess(session), close: session.close });
 }
