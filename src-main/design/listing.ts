@@ -20,18 +20,18 @@ type ListRequest = {
   cursor?: string;
 };
 
-export type PageSummary = { id: string; name: string; nodes: number };
+type PageSummary = { id: string; name: string; nodes: number };
 
-export const pageSummaries = (design: Design): PageSummary[] =>
+const pageSummaries = (design: Design): PageSummary[] =>
   design.document.pages.map(({ id, name, rootNodeIds }) => {
     const { start, end } = design.span(rootNodeIds);
     return { id, name, nodes: end - start };
   });
 
-export type FrameSummary = { id: string; name: string; bounds: Bounds };
+type FrameSummary = { id: string; name: string; bounds: Bounds };
 
 /** A page's screens: the visible frames that lie in no other frame. */
-export function outerFrames(design: Design, page: Page): FrameSummary[] {
+function outerFrames(design: Design, page: Page): FrameSummary[] {
   const boxOf = pageBoxes(design);
   const framesIn = (id: string): DesignNode[] => {
     const node = design.node(id);
@@ -120,4 +120,19 @@ export function listNodes(design: Design, request: ListRequest): Record<string, 
   }
   const more = row < rows && { nextCursor: `${revision}:${row}:${part}` };
   return { id, name, revision, activePageId, pages, nodes, total: layers.length, ...more };
+}
+
+/** `frames` are those of the page `pageId`. */
+export type DesignOutline = {
+  name: string;
+  revision: number;
+  pages: PageSummary[];
+  pageId: string;
+  frames: FrameSummary[];
+};
+
+export function outlineOf(design: Design, pageId = ''): DesignOutline {
+  const { name, revision } = design.document;
+  const page = design.findPage(pageId) ?? design.activePage;
+  return { name, revision, pages: pageSummaries(design), pageId: page.id, frames: outerFrames(design, page) };
 }

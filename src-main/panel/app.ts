@@ -3,7 +3,7 @@ import { reportError } from '../base/log.ts';
 import { createClients } from '../host/clients.ts';
 import { keepSourcesFresh } from '../host/freshness.ts';
 import { Host } from '../host/host.ts';
-import { AppSocket } from '../host/socket.ts';
+import { createAppSocket } from '../host/socket.ts';
 import { Brains } from './brains.ts';
 import { Due } from './due.ts';
 import { createHandler, type Handler } from './handler.ts';
@@ -18,7 +18,7 @@ export type App = Panel & { handle: Handler; open(): Promise<void>; close(): Pro
 /** The running app without its shell: the host, the launchers' socket and the window's handler. */
 export function createApp(environment: Environment, shell: Shell, variables: Record<string, string | undefined>): App {
   const host = new Host(environment, { isApp: true, openUrl: shell.openUrl });
-  const socket = new AppSocket(host);
+  const socket = createAppSocket(host);
   const clients = createClients(environment, variables);
   const brains = new Brains(host, clients);
   const kept = windowState(host.home);

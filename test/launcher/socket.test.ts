@@ -8,7 +8,7 @@ import { appAddressFile } from '../../src-main/base/app-address.ts';
 import { readEnvironment } from '../../src-main/base/environment.ts';
 import { readLine } from '../../src-main/base/lines.ts';
 import { Host } from '../../src-main/host/host.ts';
-import { AppSocket } from '../../src-main/host/socket.ts';
+import { createAppSocket } from '../../src-main/host/socket.ts';
 import { connectStdio, runCommand, startService, stopProcess } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
 
@@ -80,7 +80,7 @@ test('a launcher that lost the app goes back to it after a restart', async ({ ho
   await client.ping();
 
   const host = new Host(readEnvironment(env, folder), { isApp: true });
-  const socket = new AppSocket(host);
+  const socket = createAppSocket(host);
   await socket.open();
   await expect.poll(() => client.ping().then(() => socket.clientCount), { timeout: 15_000 }).toBe(1);
   await socket.close();

@@ -1,24 +1,16 @@
 import { lazy } from '../../base/lazy.ts';
 import type { Settings } from '../../base/settings.ts';
-import { type Check, provide } from '../../base/tool.ts';
+import { provide } from '../../base/tool.ts';
+import { leftoverLock } from '../../design/checks.ts';
 import type { Palette } from '../../design/compose/style.ts';
 import { stampOf } from '../../design/files/document-file.ts';
 import type { RecentFile } from '../../design/files/history.ts';
-import { type LockOwner, lockOwner, removalAdvice, removeLock } from '../../design/files/lock.ts';
+import { type LockOwner, lockOwner, removeLock } from '../../design/files/lock.ts';
 import { DesignStore } from '../../design/files/store.ts';
-import { type FrameSummary, outerFrames, type PageSummary, pageSummaries } from '../../design/listing.ts';
+import { type DesignOutline, outlineOf } from '../../design/listing.ts';
 import { type Picture, type PictureRequest, Renderer } from '../../design/render/renderer.ts';
 import { designTools } from '../../design/tools.ts';
 import type { HostParts, ToolGroup } from '../group.ts';
-
-/** `frames` are those of the page `pageId`. */
-export type DesignOutline = {
-  name: string;
-  revision: number;
-  pages: PageSummary[];
-  pageId: string;
-  frames: FrameSummary[];
-};
 
 /** What the window uses beside the tools. Paths are absolute, and nothing here is logged as a call. */
 export type DesignGroup = ToolGroup & {
@@ -38,13 +30,6 @@ const INSTRUCTIONS =
   'The brings_* tools create and edit Brings design files, such as wireframes and diagrams. ' +
   'Start with brings_create_document or brings_list_nodes, draw a whole screen with brings_compose, and pass each edit the latest revision as expectedRevision; each edit raises it by 1. ' +
   'Call brings_render to look at the result before you say that it is done.';
-
-function leftoverLock({ path }: RecentFile): Check[] {
-  const owner = lockOwner(path);
-  if (owner?.running !== false) return [];
-  const detail = `${path} is locked by process ${owner.pid}, which is no longer running.`;
-  return [{ name: 'Design lock', status: 'warn', detail, fix: `To edit it again, ${removalAdvice(owner.lockPath)}.` }];
-}
 
 async function brandPalette(settings: Settings): Promise<Palette> {
   const [{ Kit }, { paletteOf }] = await Promise.all([import('../../brand/kit.ts'), import('../../brand/palette.ts')]);
@@ -77,12 +62,7 @@ export function createGroup({ home, log, listsEveryId = false }: DesignParts): D
     },
     recentFiles: () => store.history.recentFiles(),
     stamp: stampOf,
-    async outline(path, pageId = '') {
-      const design = await store.read(path);
-      const { name, revision } = design.document;
-      const page = design.findPage(pageId) ?? design.activePage;
-      return { name, revision, pages: pageSummaries(design), pageId: page.id, frames: outerFrames(design, page) };
-    },
+    outline: async (path, pageId) => outlineOf(await store.read(path), pageId),
     picture: async (path, request) => renderer.render(await store.read(path), request),
     lockOwner,
     removeLock,

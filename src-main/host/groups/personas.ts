@@ -5,10 +5,10 @@ import { personasFolder } from '../../personas/location.ts';
 import type { RulingBook } from '../../personas/precedent.ts';
 import type { Roster } from '../../personas/roster.ts';
 import { Rosters } from '../../personas/rosters.ts';
+import { rulingBook } from '../../personas/ruling-book.ts';
 import { personaTools, teamPrompt } from '../../personas/tools.ts';
 import type { Upkeep } from '../../personas/upkeep.ts';
 import type { HostParts, ToolGroup } from '../group.ts';
-import { rulingBook } from '../ruling-book.ts';
 
 export type PersonasGroup = ToolGroup & {
   /** The caller's personas folder, for the window: states, differences, restoring and pinning. */
@@ -16,7 +16,10 @@ export type PersonasGroup = ToolGroup & {
 };
 
 export function createGroup(parts: HostParts): PersonasGroup {
-  const bookFor = (call: Call): RulingBook => rulingBook(call, (inner) => parts.callWithin(inner));
+  const bookFor = (call: Call): RulingBook => rulingBook(call, (inBrain) => ({
+    find: (input) => parts.callWithin(inBrain)('brain_ruling_find', input),
+    record: (input) => parts.callWithin(inBrain)('brain_ruling_record', input),
+  }));
   const rosters = new Rosters();
   const languages = new Workers<LanguageJobs>('language', 30_000);
   const rosterFor = ({ settings }: Caller): Promise<Roster> => rosters.of(personasFolder(settings));

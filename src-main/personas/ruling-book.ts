@@ -1,8 +1,13 @@
 import { messageOf } from '../base/errors.ts';
 import { enabledGroups } from '../base/settings.ts';
 import type { Call } from '../base/tool.ts';
-import type { Found, Place, Recorded, RulingBook } from '../personas/precedent.ts';
-import type { CallTool } from './call.ts';
+import type { Details, Found, Place, Recorded, RulingBook } from './precedent.ts';
+
+/** The rulings in the one brain that a call's settings name. */
+export type BrainRulings = {
+  find(input: { task: string }): Promise<{ task_key: string; rulings: Omit<Recorded, 'kept_in'>[] }>;
+  record(input: Details & { id?: string; task: string; reasoning: string }): Promise<{ id: string }>;
+};
 
 /** A server that does not answer must not hold up the gate for long. */
 const TEAM_LOOKUP_MS = 5_000;
@@ -20,12 +25,12 @@ const switchedOff: RulingBook = {
 };
 
 /** The gate's rulings, in this computer's brain and in the caller's team's. */
-export function rulingBook(call: Call, callWithin: (call: Call) => CallTool): RulingBook {
+export function rulingBook(call: Call, rulingsFor: (call: Call) => BrainRulings): RulingBook {
   const { settings } = call;
   if (!enabledGroups(settings).includes('brain')) return switchedOff;
   const places: Place[] = settings.BRAIN_URL ? ['this computer', 'team'] : ['this computer'];
-  const brainIn = (place: Place, more?: Call['settings']): CallTool =>
-    callWithin({ ...call, settings: { ...settings, ...more, ...(place !== 'team' && { BRAIN_URL: undefined }) } });
+  const brainIn = (place: Place, more?: Call['settings']): BrainRulings =>
+    rulingsFor({ ...call, settings: { ...settings, ...more, ...(place !== 'team' && { BRAIN_URL: undefined }) } });
 
   return {
     async find(task): Promise<Found> {
@@ -35,7 +40,7 @@ export function rulingBook(call: Call, callWithin: (call: Call) => CallTool): Ru
       for (const kept_in of places) {
         try {
           const brain = brainIn(kept_in, { BRAIN_TIMEOUT_MS });
-          const { task_key, rulings } = await brain('brain_ruling_find', { task: storable(task) });
+          const { task_key, rulings } = await brain.find({ task: storable(task) });
           for (const ruling of rulings)
             found[ruling.task_key === task_key ? 'same' : 'alike'].push({ ...ruling, kept_in });
         } catch (error) {
@@ -63,7 +68,7 @@ export function rulingBook(call: Call, callWithin: (call: Call) => CallTool): Ru
       // A ruling that the team's brain did not take is kept here, so that a veto is not lost.
       for (const place of share || earlier.team ? places.toReversed() : places.slice(0, 1)) {
         try {
-          const id = earlier[place] ?? (await brainIn(place)('brain_ruling_record', ruling)).id;
+          const id = earlier[place] ?? (await brainIn(place).record(ruling)).id;
           const unshared = !share && place !== places.at(-1) ? ' The team sees it only with share: true.' : '';
           return { id, note: [...notes, `The ruling is recorded in ${NAMES[place]}.${unshared}`].join(' ') };
         } catch (error) {
