@@ -1,6 +1,6 @@
 import type { Kysely } from 'kysely';
 import { AppError, rethrowDamageAs } from '../base/errors.ts';
-import { openSqlite } from '../base/sqlite-kysely.ts';
+import { openSqliteWithThread } from '../base/sqlite-kysely.ts';
 import { CallLog, type CallTables } from './call-log.ts';
 
 /** A client that has connected. `brain_url` is empty unless the client names a server of its own. */
@@ -31,17 +31,20 @@ export const damagedCallLogError = (path: string): AppError =>
 
 /** A file of its own, so that logging a call never looks like a change to the brain. */
 export async function openActivityStore(path: string): Promise<ActivityStore> {
-  const db = await openSqlite<CallTables & { sightings: Sighting }>(path, {
+  const { db, longDb } = await openSqliteWithThread<CallTables & { sightings: Sighting }>(path, {
     migrations,
     pragmas: 'pragma synchronous = normal',
     rethrow: rethrowDamageAs(damagedCallLogError(path)),
   });
   return {
-    calls: new CallLog(db as unknown as Kysely<CallTables>, 'local'),
+    calls: new CallLog(db as unknown as Kysely<CallTables>, 'local', longDb as unknown as Kysely<CallTables>),
     saw: (sighting) => db.replaceInto('sightings').values(sighting).execute(),
     // A client that gave no name cannot be told from any other.
     sightings: () =>
       db.selectFrom('sightings').selectAll().where('client', '<>', 'unknown').orderBy('at', 'desc').execute(),
-    close: () => db.destroy(),
+    async close() {
+      await longDb.destroy();
+      await db.destroy();
+    },
   };
 }

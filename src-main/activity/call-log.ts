@@ -42,6 +42,8 @@ export class CallLog {
   constructor(
     private readonly db: Kysely<CallTables>,
     private readonly company: string,
+    /** For reads that go through every call, where `db` would run them on the calling thread. */
+    private readonly longDb = db,
   ) {}
 
   async append(records: CallRecord[]): Promise<void> {
@@ -70,7 +72,7 @@ export class CallLog {
 
   /** Newest first. */
   async recent(limit: number, filter: CallFilter = {}): Promise<(CallRecord & { seq: number })[]> {
-    const rows = await this.#matching(filter)
+    const rows = await this.#matching(filter, filter.text ? this.longDb : this.db)
       .selectAll()
       .orderBy('at', 'desc')
       .orderBy('seq', 'desc')
@@ -80,17 +82,17 @@ export class CallLog {
   }
 
   async count(filter: CallFilter = {}): Promise<number> {
-    const row = await this.#matching(filter).select(sql<number>`count(*)`.as('calls')).executeTakeFirst();
+    const row = await this.#matching(filter, this.longDb).select(sql<number>`count(*)`.as('calls')).executeTakeFirst();
     return Number(row?.calls);
   }
 
   async clients(): Promise<string[]> {
-    return (await this.#calls().select('client').distinct().execute()).map(({ client }) => client);
+    return (await this.#calls(this.longDb).select('client').distinct().execute()).map(({ client }) => client);
   }
 
   /** Every minute that had a call. */
   async byMinute(): Promise<Tally[]> {
-    const rows = await this.#calls()
+    const rows = await this.#calls(this.longDb)
       .select([
         sql<string>`min(at)`.as('at'),
         sql<number>`count(*)`.as('calls'),
@@ -111,7 +113,7 @@ export class CallLog {
         'tokens',
         sql<number>`cume_dist() over (partition by tool order by ms)`.as('share'),
       ]);
-    const rows = await this.db
+    const rows = await this.longDb
       .selectFrom(ranked.as('ranked'))
       .select([
         'tool',
@@ -134,8 +136,8 @@ export class CallLog {
     }));
   }
 
-  #matching({ text, orClients = [], failed, seq, answeredBy, before }: CallFilter) {
-    let calls = this.#calls();
+  #matching({ text, orClients = [], failed, seq, answeredBy, before }: CallFilter, db: Kysely<CallTables>) {
+    let calls = this.#calls(db);
     if (failed) calls = calls.where('outcome', '<>', 'ok');
     if (seq !== undefined) calls = calls.where('seq', '=', seq);
     if (answeredBy) calls = calls.where('outcome', '=', 'ok').where('tool', 'in', answeredBy);
@@ -146,7 +148,7 @@ export class CallLog {
     return calls.where((where) => where.or([holdsText, ...orClients.map((client) => where('client', '=', client))]));
   }
 
-  #calls() {
-    return this.db.selectFrom('calls').where('company', '=', this.company);
+  #calls(db = this.db) {
+    return db.selectFrom('calls').where('company', '=', this.company);
   }
 }

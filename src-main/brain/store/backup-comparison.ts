@@ -10,6 +10,8 @@ export type Loss = Counts & { newest: string[] };
 /** `holds` is undefined if the backup cannot be read, and `lost` if either file cannot. */
 export type Comparison = { holds?: Counts; lost?: Loss };
 
+type Compared = { brainPath: string; backupPath: string; named: number };
+
 type Ends = { memory: number; fact: number; doc: string };
 
 function readFrom<Value>(path: string, read: (connection: SqliteConnection) => Value): Value | undefined {
@@ -43,7 +45,7 @@ function lossAfter(brain: SqliteConnection, ends: Ends, named: number): Loss {
 }
 
 /** What going back to the backup would keep, and what it would lose, of which at most `named` are named. */
-export function compareWithBackup(brainPath: string, backupPath: string, named: number): Comparison {
+export function compareWithBackup({ brainPath, backupPath, named }: Compared): Comparison {
   const found = readFrom(backupPath, (backup) =>
     backup
       .prepare(`select (select count(*) from memories) as memories, (select count(*) from docs) as docs,

@@ -7,6 +7,7 @@ import { tryLock } from '../../base/sqlite.ts';
 import { announceDamage, moveDatabase, replaceDatabase } from '../../base/sqlite-repair.ts';
 import { IdleWorker } from '../../base/worker.ts';
 import type { BackupJobs } from './backup.worker.ts';
+import type { Comparison } from './backup-comparison.ts';
 import { DamageWatch } from './damage-watch.ts';
 import type { BrainDatabase } from './database.ts';
 import { setAside } from './set-aside.ts';
@@ -91,6 +92,11 @@ export class DailyBackup {
     return this.#onBrain(() => this.#inWorker('verify', this.brainPath));
   }
 
+  /** What a restore would keep and lose, with at most `named` of the losses named. */
+  async compare(named: number): Promise<Comparison> {
+    return (await this.#inWorker('compare', { brainPath: this.brainPath, backupPath: this.path, named })) ?? {};
+  }
+
   /** Puts the backup in the brain's place, under any running clients. The file that it replaces is kept as `keptAs`. */
   restore(): Promise<{ madeAt: Date; keptAs?: string }> {
     return this.#locked(async () => {
@@ -146,7 +152,10 @@ export class DailyBackup {
     return this.#inWorker('copy', { from, to, draft: this.#draft });
   }
 
-  #inWorker<Job extends keyof BackupJobs>(job: Job, input: Parameters<BackupJobs[Job]>[0]['input']): Promise<void> {
+  #inWorker<Job extends keyof BackupJobs>(
+    job: Job,
+    input: Parameters<BackupJobs[Job]>[0]['input'],
+  ): Promise<Awaited<ReturnType<BackupJobs[Job]>>> {
     const running = holdingExit((gate) => this.#worker.run(job, { gate, input } as never));
     this.#jobs = Promise.allSettled([this.#jobs, running]).then(() => {});
     return running;

@@ -5,6 +5,7 @@ import { AppError } from '../../base/errors.ts';
 import { passGate } from '../../base/exit-gate.ts';
 import { openSqliteFile, verifyDatabase } from '../../base/sqlite.ts';
 import { serveJobs } from '../../base/worker.ts';
+import { compareWithBackup } from './backup-comparison.ts';
 import type { IndexEntry } from './database.ts';
 import { tokensOf } from './sqlite-keywords.ts';
 
@@ -97,10 +98,16 @@ function copy({ from, to, draft }: { from: string; to: string; draft: string }):
 }
 
 const gated =
-  <Input>(job: (input: Input) => void) =>
-  ({ gate, input }: { gate: Int32Array; input: Input }): void =>
+  <Input, Value>(job: (input: Input) => Value) =>
+  ({ gate, input }: { gate: Int32Array; input: Input }): Value | undefined =>
     passGate(gate, () => job(input));
 
-const jobs = { verify: gated(verify), copy: gated(copy), rewrite: gated(rewrite), emptyLog: gated(emptyLog) };
+const jobs = {
+  verify: gated(verify),
+  copy: gated(copy),
+  rewrite: gated(rewrite),
+  emptyLog: gated(emptyLog),
+  compare: gated(compareWithBackup),
+};
 export type BackupJobs = typeof jobs;
 serveJobs(jobs);

@@ -4,7 +4,6 @@ import * as z from 'zod';
 import { AppError } from '../../base/errors.ts';
 import { moveDatabase, replaceDatabase } from '../../base/sqlite-repair.ts';
 import type { DailyBackup } from '../../brain/store/backup.ts';
-import { compareWithBackup } from '../../brain/store/backup-comparison.ts';
 import { setAsideFiles } from '../../brain/store/set-aside.ts';
 import type { Panel } from '../panel.ts';
 import type { Repairable } from '../problems/problem.ts';
@@ -26,14 +25,12 @@ export function repairRoutes({ host, status }: Panel) {
 
   return new Hono()
     .get('/brain', async (c) => {
-      const { brainPath, path, madeAt } = await dailyBackup();
-      return c.json({ madeAt, ...compareWithBackup(brainPath, path, NAMED_LOSSES) });
+      const backup = await dailyBackup();
+      return c.json({ madeAt: backup.madeAt, ...(await backup.compare(NAMED_LOSSES)) });
     })
     .get('/brain-loss', async (c) => {
-      const { brainPath, path } = await dailyBackup();
-      return c.json({
-        text: compareWithBackup(brainPath, path, Number.MAX_SAFE_INTEGER).lost?.newest.join('\n\n') ?? '',
-      });
+      const { lost } = await (await dailyBackup()).compare(Number.MAX_SAFE_INTEGER);
+      return c.json({ text: lost?.newest.join('\n\n') ?? '' });
     })
     .post('/brain', json(way), async (c) => {
       await requireDamaged('brain');
