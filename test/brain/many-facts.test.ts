@@ -34,6 +34,25 @@ test('a triple that 200 memories state comes once, with its sources, and ends as
   expect((await call('brain_kg_query', { entity: 'Atlas' })).facts).toEqual([]);
 });
 
+test('an answer cites such a triple once, however it was spelled, and has room for the others', async ({
+  call,
+  host,
+}) => {
+  await call('brain_kg_add', { subject: 'Atlas', predicate: 'owner', object: 'Bo Lindqvist' });
+  await importRows(
+    host,
+    times(200, (n) => ({
+      content: `Note ${n}`,
+      triples: [{ subject: n % 2 ? 'Atlas' : 'ATLAS', predicate: 'owner', object: 'Ines' }],
+    })),
+  );
+  const { citations } = await call('brain_ask', { question: 'Who is the owner of Atlas?' });
+  expect(citations.map(({ quote }) => quote.toLowerCase()).sort()).toEqual([
+    'atlas owner bo lindqvist',
+    'atlas owner ines',
+  ]);
+});
+
 test('replacing very many values stays in budget, and paging gives each fact once', async ({ call, fail, host }) => {
   const either = (n) => (n % 3 ? { subject: 'Hub', object: `part ${n}` } : { subject: `part ${n}`, object: 'Hub' });
   const triples = (note) => times(100, (n) => ({ ...either(note * 100 + n), predicate: 'has' }));

@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
+import { holdsAt } from '../graph/holding.ts';
 import { memoryDate } from '../memories/filter.ts';
 import type { Store } from '../store/store.ts';
 import type { Kind } from '../store/tables.ts';
@@ -19,6 +20,8 @@ export type Candidate = {
   heading: string | null;
   table_header: string | null;
   page: number | null;
+  /** The same for facts that say the same thing, whichever memories stated them. Null for other kinds. */
+  statement: string | null;
   memory_id: string | null;
   author_key: string | null;
   date: string | null;
@@ -34,6 +37,14 @@ function oneOf({ database }: Store, ids: number[]): RawBuilder<number> {
     : sql`(select value::bigint from json_array_elements_text(${list}))`;
 }
 
+function statementIn(spaces: Scope['spaces']): RawBuilder<string | null> {
+  const factSpaces = spaces.filter(({ kind }) => kind === 'fact').map(({ id }) => id);
+  if (factSpaces.length === 0) return sql`null`;
+  const state = sql`case when ${holdsAt(new Date().toISOString())} then ' holds ' else ' ended ' end`;
+  return sql`case when chunks.space in (${sql.join(factSpaces)}) then (
+    select triple_key || ${state} || coalesce(valid_to, '') from facts where facts.seq = chunks.item) end`;
+}
+
 async function read(store: Store, { spaces, only }: Scope, ids: RawBuilder<number>): Promise<Candidate[]> {
   const memorySpaces = [0, ...spaces.filter(({ kind }) => kind === 'memory').map(({ id }) => id)];
   // With `in`, PostgreSQL may run the subquery once for each chunk of a company that its statistics have not met yet.
@@ -45,7 +56,7 @@ async function read(store: Store, { spaces, only }: Scope, ids: RawBuilder<numbe
     )
     .select(['chunks.id', 'space', 'item', 'thread', 'position', 'terms', 'text', 'heading', 'table_header', 'page'])
     .select(['memories.id as memory_id', 'author_key', 'tier', 'superseded'])
-    .select(memoryDate.as('date'))
+    .select([memoryDate.as('date'), statementIn(spaces).as('statement')])
     .where(wanted);
   const kindOf = new Map(spaces.map(({ id, kind }) => [id, kind]));
   const rows = await (only ? query.where(only) : query).execute();

@@ -49,16 +49,17 @@ const backlogNote = (pending: number): string | undefined =>
     ? `Part of this brain (${counted(pending, 'passage')}) is not yet indexed by meaning, and is found only by its words. Try again later if this misses.`
     : undefined;
 
-/** A memory is shown once, by its best passage. A doc may give several, and those past its share are `spare`. */
+/** A memory is shown once, by its best passage, and a fact once, however often it was stated. A doc's passages past its share are `spare`. */
 function distinct(ranked: Ranked[], limit: number): { best: Ranked[]; spare: Ranked[] } {
   const shown = new Map<string, Set<string>>();
   const best: Ranked[] = [];
   const spare: Ranked[] = [];
   for (const hit of ranked) {
-    const { kind, space, item, text } = hit.candidate;
-    const texts = shown.get(`${space} ${item}`) ?? new Set();
+    const { kind, space, item, statement, text } = hit.candidate;
+    const source = `${space} ${statement ?? item}`;
+    const texts = shown.get(source) ?? new Set();
     if (kind === 'doc' ? texts.has(text) : texts.size > 0) continue;
-    shown.set(`${space} ${item}`, texts.add(text));
+    shown.set(source, texts.add(text));
     if (texts.size > Math.ceil(SHARE_OF_ONE_DOC * limit)) spare.push(hit);
     else if (best.push(hit) === limit) break;
   }
