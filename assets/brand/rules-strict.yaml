@@ -148,6 +148,18 @@ terms:
       - "{brand} (?:Trust|Trustco|Fiduciary|Fiduciaire|Fiducie|Loans?|Loanco|Prêts?|Insurance|Assurances?|Lifeco)"
       - (?:Fiducie|Fiduciaire|Assurances?|Prêts?) {brand}
 
+  # A name that the text gives as the writer's own, so that it is found before `brand` is set.
+  - rule: restricted-name
+    message: This word is restricted in the name of a federally formed entity.
+    suggest: If this is your business, use its registered name.
+    source: Trust and Loan Companies Act, s. 47; Insurance Companies Act, s. 47
+    except_for: [trust-company]
+    case_sensitive: true
+    pattern:
+      - (?=[A-Z])(?<=(?:[Ww]e are|[Ww]e're|[Ww]elcome to) )(?:[A-Z][\w&-]{1,30} ){1,3}(?:Trust|Trustco|Fiduciary|Loans?|Loanco|Insurance|Assurance|Lifeco)
+      - (?=[A-Z])(?<=(?<![a-z])[Aa]t )(?:[A-Z][\w&-]{1,30} ){1,3}(?:Trust|Trustco|Fiduciary|Loans?|Loanco|Insurance|Assurance|Lifeco)(?=,? (?:we|our)[ '])
+      - (?=[A-Z])(?<=(?:[Nn]ous sommes|[Bb]ienvenue chez) )(?:Fiducie|Fiduciaire|Assurances?|Prêts?) [A-Z][\w&-]{1,30}
+
   - rule: performance-guarantee
     message: A promise of safety or return must be true and tested.
     suggest: State the terms and the risks.

@@ -370,6 +370,10 @@ test('"your bank" is no exception when it means us', async () => {
 });
 
 describe('strict mode needs no brand name', () => {
+  test('but a restricted word in the name that is set is an error', async () => {
+    expect(await lint('Welcome to Frame Trust.', 'strict')).toMatchObject([{ severity: 'error' }]);
+  });
+
   test.for([
     'Acme is your bank.',
     'Let Acme be your bank',
@@ -377,6 +381,10 @@ describe('strict mode needs no brand name', () => {
     'Think of Acme as your bank.',
     'Acme, your bank for life',
     'Acme est votre banque.',
+    'Welcome to Acme Trust.',
+    'We’re Acme Pay Loans.',
+    'At Acme Insurance, we listen.',
+    'Bienvenue chez Fiducie Acme.',
     'Earn a guaranteed 5% return.',
     'A guaranteed annual return of 4.5%',
     'We guarantee a 5% yield.',
@@ -387,6 +395,8 @@ describe('strict mode needs no brand name', () => {
 
   test.for([
     'What is your bank?',
+    'Funds are held at Northern Trust.',
+    'We are clients of Northern Trust.',
     'Is your bank open today?',
     'This is your bank account.',
     'Make sure your bank knows.',
