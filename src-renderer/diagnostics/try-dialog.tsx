@@ -102,9 +102,7 @@ export function TryDialog({ tool, onClose }: { tool: Tool; onClose(): void }): R
               ` It ${destructiveHint ? 'can remove or overwrite real data for good' : 'changes real data'}.`}
             {openWorldHint && ' It can send data off this computer.'}
           </p>
-          {!readOnlyHint && tool.name.startsWith('brain_') && !/auth|signout/.test(tool.name) && (
-            <SharedNotice brain="" />
-          )}
+          {!readOnlyHint && tool.usesBrain && <SharedNotice brain="" />}
           <Code label="Arguments">{JSON.stringify(input, null, 2)}</Code>
         </Dialog>
       )}

@@ -14,9 +14,6 @@ import { JoinDialog, LeaveDialog } from '../settings/team.tsx';
 import { AddSource, useSources, useSyncJob } from '../sources/add-source.tsx';
 import { BrainRow } from './brain-row.tsx';
 
-/** The tools for signing in succeed even when they have to report that the server is down. */
-const USES_MEMORY = /^brain_(?!auth|signout|whoami)/;
-
 function Step({
   number,
   title,
@@ -81,7 +78,7 @@ export function FirstRun({ brain }: { brain: Brain | undefined }): ReactNode {
   const [content, setContent] = useState('');
   const clients = useClients().data;
   const chosen = useWindowInfo().data?.brainChosen === true;
-  const lastUse = useCalls().data?.find(({ tool }) => USES_MEMORY.test(tool));
+  const lastUse = useCalls().data?.find(({ usesBrain }) => usesBrain);
   const isTroubled = useIsTroubled('Settings', brain?.access ? 'Shared brain' : 'Brain');
   const hasSources = useSources().data?.some(({ docs }) => docs > 0) === true;
   const syncJob = useSyncJob();

@@ -16,10 +16,11 @@ export type PersonasGroup = ToolGroup & {
 };
 
 export function createGroup(parts: HostParts): PersonasGroup {
-  const bookFor = (call: Call): RulingBook => rulingBook(call, (inBrain) => ({
-    find: (input) => parts.callWithin(inBrain)('brain_ruling_find', input),
-    record: (input) => parts.callWithin(inBrain)('brain_ruling_record', input),
-  }));
+  const bookFor = (call: Call): RulingBook =>
+    rulingBook(call, (inBrain) => ({
+      find: (input) => parts.callWithin(inBrain)('brain_ruling_find', input),
+      record: (input) => parts.callWithin(inBrain)('brain_ruling_record', input),
+    }));
   const rosters = new Rosters();
   const languages = new Workers<LanguageJobs>('language', 30_000);
   const rosterFor = ({ settings }: Caller): Promise<Roster> => rosters.of(personasFolder(settings));

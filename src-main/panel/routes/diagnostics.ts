@@ -12,6 +12,7 @@ import { runChecks } from '../../host/checks.ts';
 import { clientChecks } from '../../host/clients.ts';
 import type { Host } from '../../host/host.ts';
 import { catalog } from '../../mcp/catalog.ts';
+import { signInTools } from '../../remote/tools.ts';
 import { bucketsOf } from '../call-chart.ts';
 import type { Panel } from '../panel.ts';
 import { json } from '../validate.ts';
@@ -35,11 +36,16 @@ const callSearch = z.object({
   cursor: z.string().optional(),
 });
 
+/** The tools for signing in store nothing, and succeed even when they report that the server is down. */
+const usesBrain = (tool: string): boolean =>
+  catalog().brain.tools.some(({ name }) => name === tool) && !signInTools.some(({ name }) => name === tool);
+
 const named = <Call extends CallRecord>(call: Call) => ({
   ...call,
   ...shownBy(call.memories),
   client: displayName(call.client),
   changesBrain: catalog().brain.tools.some(({ name, annotations }) => name === call.tool && !annotations.readOnlyHint),
+  usesBrain: usesBrain(call.tool),
   inWindow: call.client === WINDOW_CLIENT,
 });
 
@@ -81,6 +87,7 @@ export function diagnosticsRoutes({ host, clients }: Panel) {
         enabled: enabled.includes(name),
         tools: catalog()[name].tools.map((tool) => ({
           ...tool,
+          usesBrain: usesBrain(tool.name),
           listingTokens: estimateTokens(JSON.stringify(tool).length),
           stats: stats.find((row) => row.tool === tool.name),
         })),
