@@ -13,5 +13,5 @@ export const appAddressFile = (home: string): string => join(runFolder(home), 'a
 /** What a launcher says once it trusts the app. */
 export type Hello = { version: string; cwd: string; settings: SettingValues; network: NetworkSettings };
 
-/** Without a banner, the app has declined, and the launcher serves itself. */
+/** The app's answer. No banner means that it declines, and the launcher then runs the tools in its own process. */
 export type Welcome = { banner?: string };

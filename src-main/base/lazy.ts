@@ -1,4 +1,4 @@
-/** `started` is the value if something has asked for it, so that closing never opens anything. */
+/** `started` is undefined until the first use. Close through it, so that an unused value is not made just to be closed. */
 export type Lazy<Value> = (() => Promise<Value>) & { started?: Promise<Value> };
 
 /** Makes the value on first use. A failure is not kept, so the next use tries again. */

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const MAX_STRETCH_MS = 20;
 
-/** Since when this thread has worked without the event loop getting a turn. */
+/** When the event loop last had a turn. */
 let stretchStart: number | undefined;
 
 /** Await it between the steps of long work, so that pings and other calls are answered meanwhile. */

@@ -82,7 +82,7 @@ export class SavedSettings {
     for (const path of [this.path, this.#backupPath]) await writeFileAtomic(path, textOf(values));
   }
 
-  /** For settings that `update` did not write. Damaged ones leave the backup as it is. */
+  /** Backs up settings that `update` did not write, such as those edited by hand. Damaged ones are not backed up. */
   async backUp(): Promise<void> {
     const values = existsSync(this.path) ? this.ifSound() : undefined;
     const text = values && textOf(this.#withoutSecrets(values));
@@ -101,7 +101,7 @@ export class SavedSettings {
   /** Puts these values in a damaged file's place. That file is kept, under the name returned. */
   async replace(values: SavedValues): Promise<string> {
     const keptAs = join(this.home, `settings.replaced-${Date.now()}.json`);
-    // A copy, since with no file at all a client's call would go to the local brain.
+    // Copy, do not rename: while the file was missing, a team member's calls would go to the local brain.
     await writeFileAtomic(keptAs, readFileSync(this.path));
     for (const path of [this.path, this.#backupPath]) await writeFileAtomic(path, textOf(values));
     return keptAs;

@@ -6,7 +6,7 @@ export const GOOGLE_ISSUER = 'https://accounts.google.com';
 /** How the nonce of a sign-in to the server at this base address begins. */
 export const noncePrefix = (address: string): string => `${address}#`;
 
-/** Stands between the ID token and the session in a Bearer credential. Neither can hold it. */
+/** Separates the ID token from the session in a Bearer credential. Neither can contain this character. */
 export const SESSION_MARK = '~';
 
 /** Google's own example of an ID token writes `email_verified` as text. */

@@ -1,6 +1,6 @@
 // A file has a connection on the calling thread, for reads and short writes, and may have a second on a thread of its
 // own, for work that can take long. Both are behind the same Kysely driver, so a query is written once for either.
-// Transactions on both stand in one line and keep their order. Reads never stand in it.
+// Transactions on both share one queue and keep their order. Reads do not wait in that queue.
 
 import {
   type CompiledQuery,
@@ -29,7 +29,7 @@ type SharedFile = { path: string; options: SqliteOptions; writes: Turns };
 type Session = DatabaseConnection & { transaction?: { connection: Connection; end(): void } };
 
 class SqliteDriver implements Driver {
-  /** A turn lasts for one statement, or for a whole transaction. */
+  /** Gives the connection to one caller at a time, for one statement or a whole transaction. */
   readonly #turns = new Turns();
   readonly #watch = setInterval(() => this.#letGoIfDue().catch(() => {}), LOOK_FOR_REQUEST_MS).unref();
   #usedAt = 0;
@@ -38,7 +38,7 @@ class SqliteDriver implements Driver {
   constructor(
     private readonly file: SharedFile,
     private readonly place: Place,
-    /** Undefined until the next use, once the file has been let go of. */
+    /** Undefined while the file is closed. The next use opens it again. */
     private connection?: Connection,
   ) {}
 

@@ -17,7 +17,7 @@ export type SqliteOptions = {
   pragmas: string;
   /** Sees every failure of opening the file or of a statement. */
   rethrow?: Rethrow;
-  /** Another file is taking this one's place, so whatever is remembered of it must go. */
+  /** Called when a restore replaces the file. Drop anything that was cached from it. */
   onReplaced?(): void;
 };
 
@@ -56,7 +56,7 @@ async function openUpToDate(path: string, options: SqliteOptions, place: Place):
     const version = await whenFree(path, () => knownVersion(connection, path, options));
     await whenFree(path, () => connection.exec(`pragma journal_mode = wal; ${options.pragmas}`));
     if (version < options.migrations.length) {
-      // A new file is set up at once. One that holds data takes as long as it is large.
+      // Setting up a new file is quick. Migrating one that holds data can be slow, so that runs on a thread.
       if (version === 0 || place === 'thread') await bringUpToDate(connection, path, options);
       else await (await openUpToDate(path, options, 'thread')).close();
     }

@@ -30,7 +30,7 @@ export function announceDamage(path: string, error: unknown): never {
   try {
     if (isDamage(error)) writeFileSync(damageMark(path), '', { mode: 0o600, flag: 'wx' });
   } catch {
-    // It is announced already, or the disk refuses this too. The caller needs the first error.
+    // The marker exists already, or cannot be written. Either way, the original error is the one to throw.
   }
   throw error;
 }
@@ -58,7 +58,7 @@ function isOpenElsewhere(path: string): boolean {
     file.exec('pragma locking_mode = exclusive; begin exclusive');
     return false;
   } catch (error) {
-    // Any other failure is the damage that the replacement is for.
+    // Other failures are expected, since the file that is being replaced is damaged.
     return isBusy(error);
   } finally {
     file.close();

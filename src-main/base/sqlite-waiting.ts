@@ -7,7 +7,7 @@ import { isBusy } from './sqlite.ts';
 import { isRecent } from './sqlite-repair.ts';
 
 const BUSY_LIMIT_MS = 20_000;
-/** Upkeep may itself be waiting for a program that never lets go. */
+/** A limit even during upkeep, which may itself be waiting for a program that never releases the lock. */
 const UPKEEP_LIMIT_MS = 600_000;
 const TOUCH_EVERY_MS = 1_000;
 
@@ -19,7 +19,7 @@ export async function asUpkeep<Value>(path: string, work: () => Promise<Value>):
     try {
       writeFileSync(upkeepSign(path), '', { mode: 0o600 });
     } catch {
-      // A disk that refuses this refuses the work too, which reports it.
+      // If this small write fails, `work` will fail too, and report the cause.
     }
   };
   touch();

@@ -12,7 +12,7 @@ type Thread = {
   waiting: Map<number, { resolve(value: unknown): void; reject(error: unknown): void }>;
 };
 
-/** `process.exit` ends these without asking. */
+/** `process.exit` kills these threads, so their native calls are waited for first. */
 const liveThreads = new Set<Thread>();
 process.on('exit', () => {
   for (const { nativeCalls } of liveThreads) endNativeCalls(nativeCalls);
@@ -149,7 +149,7 @@ export class Workers<Served extends Jobs> {
       if (turn.signal?.aborted) throw cancelledError();
       return await work(worker);
     } catch (error) {
-      // The thread's end is only the means: the cause is the cancellation.
+      // A cancelled job fails because its thread was ended. Report the cancellation, not that.
       throw turn.signal?.aborted ? cancelledError() : error;
     } finally {
       turn.signal?.removeEventListener('abort', stop);

@@ -28,7 +28,7 @@ export async function connectToApp({ home, cwd, settings, network }: Environment
     return readLine(socket);
   };
   const hello: Hello = { version: VERSION, cwd, settings, network };
-  // The settings may hold a key, so they go only to an app that knows the answer.
+  // The settings may hold a key, so they are sent only after the app has shown its secret.
   const trusted = (await exchange(address.knock)) === address.answer;
   const { banner }: Welcome = JSON.parse((trusted && (await exchange(JSON.stringify(hello)))) || '{}');
   clearTimeout(timer);

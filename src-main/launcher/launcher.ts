@@ -15,7 +15,7 @@ export function runLauncher(environment: Environment): Promise<void> {
     name: 'frame-mcp',
     async connect() {
       const app = await connectToApp(environment);
-      // Back with the app, our own copy of the model would only hold memory.
+      // The app serves again, so close our own host and free its model's memory.
       if (app) closeOwnHost().catch(() => {});
       return app ?? (await ownHost()).connect();
     },

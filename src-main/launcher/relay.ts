@@ -149,7 +149,7 @@ export class Relay {
         result: { content: [{ type: 'text', text }], structuredContent: { error: APP_STOPPED }, isError: true },
       });
     }
-    // Otherwise wait for the next request: by then a restarting app may be back.
+    // With nothing to resend, connect only at the next request: by then a restarting app may be back.
     if (this.#pending.size > 0) this.#sendLater([...this.#pending.values()].map(({ line }) => line));
     this.#checkDrained();
   }

@@ -57,7 +57,8 @@ export function createMcpServer(service: McpService): Server {
   const capabilities = {
     tools: {},
     ...(promptText && { prompts: {} }),
-    // Read as the handshake is answered. Other clients would give their model tools for browsing resources.
+    // A getter, since it depends on the client's handshake. Only clients that draw views are offered resources:
+    // the others would give their model tools for browsing them.
     get resources() {
       return !server.getClientCapabilities() || drawsViews() ? {} : undefined;
     },
@@ -65,7 +66,7 @@ export function createMcpServer(service: McpService): Server {
   const server: Server = new Server({ name, version: VERSION }, { capabilities, instructions, jsonSchemaValidator });
 
   const introduce = (): void => onClient?.(clientName(server));
-  // The SDK handles a notification ahead of a request that arrives with it, as a replayed handshake does.
+  // In a replayed handshake both messages arrive together, and the SDK handles `initialized` first. Wait for the name then.
   server.oninitialized = () => (server.getClientVersion() ? introduce() : void setImmediate(introduce));
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: drawsViews() ? toolsWithViews(listing) : tools }));

@@ -7,7 +7,7 @@ const MAX_BUFFER_BYTES = 64 * 1024 * 1024;
 
 /** Serves MCP on a stream of JSON lines until that stream closes. */
 export async function serveOnStream(server: Server, stream: Duplex): Promise<void> {
-  // The SDK waits for `drain` once for each reply in flight.
+  // The SDK adds a `drain` listener for each reply in flight, so there may be any number.
   stream.setMaxListeners(0);
   stream.on('close', () => server.close());
   server.onclose = () => stream.destroy();

@@ -39,7 +39,7 @@ export function requireEncryption(url: URL, { BRAIN_ALLOW_HTTP }: SettingValues)
   );
 }
 
-/** No header can carry any other key. */
+/** Refuses a key with characters that an HTTP header cannot carry. */
 export function sendableKey(key: string): string {
   if (/^[ -~]{1,2000}$/.test(key)) return key;
   throw invalidSetting(

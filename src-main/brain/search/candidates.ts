@@ -29,7 +29,7 @@ export type Candidate = {
   superseded: number | null;
 };
 
-/** The ids are our own numbers. As one parameter each, they would make every search prepare a new statement. */
+/** Passes the ids as one JSON parameter. With a parameter for each, every search would prepare a new statement. */
 function oneOf({ database }: Store, ids: number[]): RawBuilder<number> {
   const list = JSON.stringify(ids);
   return database.backend === 'sqlite'

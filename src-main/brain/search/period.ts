@@ -20,7 +20,7 @@ const between = (start: number, end: number): Period => ({
 function spanOf(date: ParsedComponents, text: string, now: Date): [start: number, end: number] | undefined {
   const [month, day] = [(date.get('month') ?? 1) - 1, date.get('day') ?? 1];
   let year = date.get('year') ?? now.getUTCFullYear();
-  // Memories are of the past, so "in May" is the May that has been.
+  // Memories are of the past, so "in May" means the latest May, not the next.
   if (!date.isCertain('year') && date.isCertain('month') && Date.UTC(year, month) > now.getTime()) year--;
   if (/\bweek\b/i.test(text)) {
     const monday = Date.UTC(year, month, day - ((new Date(Date.UTC(year, month, day)).getUTCDay() + 6) % 7));

@@ -20,7 +20,7 @@ export type Query = {
   framing: Terms;
   /** True if it names an author or a date and nothing else, as in "what did Ines say last week". */
   isOpen: boolean;
-  /** For the embedding model. */
+  /** The query as the embedding model is given it. */
   gist: string;
 };
 
@@ -50,7 +50,7 @@ function namedAuthors(text: string, words: string[], authors: string[]): Map<str
 
 const isTelling = (word: string): boolean => !STOP_WORDS.has(withoutEnding(word));
 
-/** People rarely write their own name, so a name would draw the model to those who address them. */
+/** Replaces authors' names with "you". People rarely write their own name, so the model would favour notes that address them. */
 function withoutNames(text: string, names: Set<string>): string {
   return text
     .replace(/\p{Lu}[\p{L}\p{M}]*(['’]s\b)?/gu, (word, owns) =>

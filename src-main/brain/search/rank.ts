@@ -38,7 +38,7 @@ const SIGNALS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
 const FULL_SCORE = 30;
 const TIER_FACTORS = [1.12, 1.08, 1, 0.94];
 
-/** Less close than this, a chunk with no word in common is not a match at all. */
+/** A chunk that shares no word with the query must be at least this close in meaning to count as a match. */
 const RELATED = 0.15;
 
 export type Why = { terms: string[]; signals: string[]; similarity?: number };

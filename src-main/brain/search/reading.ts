@@ -5,7 +5,7 @@ import { formsOf } from './verb-forms.ts';
 
 const LENGTH_EFFECT = 0.6;
 
-/** How far a subject carries in a thread: in chunks, and the pause that ends it. */
+/** Chunks of a thread are neighbours if they are within this many chunks and this much time of each other. */
 const PASSAGE_REACH = 20;
 const PAUSE_MS = 12 * 3_600_000;
 
@@ -29,7 +29,7 @@ export type Reading = {
   asks: boolean;
   /** The query's terms that it holds, names included. */
   matched: string[];
-  /** Their share of the query, and that of the terms in its author's name. */
+  /** `coverage` is the share of the query that `matched` makes up, and `signed` the share that its author's name does. */
   coverage: number;
   signed: number;
   closeness: number;
@@ -47,10 +47,10 @@ export function createReader({ query, rarity, averageLength, closeness }: Eviden
   const wanted = new Set([...topic, ...query.names.keys()]);
   const standsFor = new Map([...wanted].flatMap((term) => formsOf(term).map((form) => [form, term] as const)));
   for (const term of wanted) standsFor.set(term, term);
-  // In a small brain every known word looks common, so each also counts for being a word at all.
+  // In a small brain every word looks common, so each gets a base weight of 1 beside its rarity.
   const weightOf = (terms: string[]): number =>
     terms.reduce((sum, term) => sum + (query.framing.has(term) ? 0 : 1 + (rarity.get(term) ?? 0)), 0);
-  // "Last year" says when, so a note about New Year covers none of the question by it.
+  // Date words do not count as matched: a question about "last year" is not about New Year.
   const undated = (terms: string[]): string[] => terms.filter((term) => query.isOpen || !query.dateTerms.has(term));
   const whole = weightOf(undated([...wanted])) || 1;
   const signatures = new Map<string | null, string[]>();
@@ -76,7 +76,7 @@ export function createReader({ query, rarity, averageLength, closeness }: Eviden
     const all = candidate.terms.split(' ');
     const held = all.filter((term) => standsFor.has(term)).map((term) => standsFor.get(term) as string);
     const matched = [...new Set(held)];
-    // The index holds the author's name with the text, but not all that a designer says is about design.
+    // The author's name is indexed with the text. Take it out, or every note by "Design team" would be about design.
     for (const term of signature) held.splice(held.lastIndexOf(term), 1);
     const each = 1 / (1 - LENGTH_EFFECT + (LENGTH_EFFECT * all.length) / averageLength);
     const counts = topic.map(() => 0);

@@ -46,7 +46,7 @@ const LATER_SHOWN = 2;
 const MEMORIES_BUDGET = 26_000;
 const DOCS_BUDGET = 9_000;
 
-/** Asked for several docs by `seq`, SQLite would read the company's whole index. */
+/** Queries start from the hits' chunk ids: given several docs' `seq`, SQLite would scan the company's whole index. */
 function chunksOf(store: Store, hits: Hit[]) {
   const ids = hits.map(({ candidate }) => candidate.id);
   return store.select('chunks').where('chunks.id', 'in', ids);

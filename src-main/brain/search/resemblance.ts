@@ -9,7 +9,7 @@ import { STOP_WORDS } from './stop-words.ts';
 
 const SEEDS = 20;
 
-/** A note says what it is about in its first words, and each term is a look-up. */
+/** Only a note's first terms are looked up: they name its subject, and each costs a query. */
 const MAX_TERMS = 16;
 /** A word that more notes hold says little of a subject, so only its latest notes are read. */
 const MAX_POSTINGS = 400;
@@ -68,7 +68,7 @@ export async function notesResembling(
     const close = closeness?.get(candidate.id);
     // A note that is too new to have a vector goes by its words.
     const share = close === undefined ? 0 : trust;
-    // With no meaning to back it, one word in common is chance.
+    // Without the model's agreement, a single shared word is taken for chance.
     const wordsWeight = share * WORDS_WEIGHT.withModel + (shared.length > 1 ? (1 - share) * WORDS_WEIGHT.without : 0);
     return share * (close ?? 0) + wordsWeight * words + NAME_WEIGHT * Math.min(1, name);
   }

@@ -16,7 +16,7 @@ const SEEDS = { keywords: 100, meaning: 50, period: 50, withNeighbours: 20 };
 /** One long text, or many corrected versions, can take every seed. The search then widens. */
 const WIDENINGS = [1, 5, 25];
 
-/** One doc leaves the rest of the results to others that match. */
+/** The most of the results that one doc may take while other sources match. */
 const SHARE_OF_ONE_DOC = 0.8;
 
 export type Search = ChunkFilter & {
@@ -39,7 +39,7 @@ export type Found = {
   note?: string;
 };
 
-/** For a hit that is shown beside what was asked for. */
+/** Whether a hit is good enough to be added unasked, such as a doc's passage beside recalled notes. */
 export const isWorthReading = ({ closeness, coverage }: Hit): boolean => closeness >= 0.25 || coverage >= 0.3;
 
 const KEYWORDS_ONLY = 'This search went by keywords only, because the model is not ready. brain_health says why.';

@@ -57,7 +57,7 @@ export async function matchKeywords(
     rarity.set(term, weight);
     for (const id of found) scores.set(id, (scores.get(id) ?? 0) + weight);
   }
-  // An old chunk that holds every term is beyond the latest postings of the common ones.
+  // Only the latest chunks of a common term were read, so look once more for older ones that hold every term.
   if (common.length > 0 && present.length > 1) {
     const all = present.reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
     for (const id of (await find([present]))[0] ?? []) scores.set(id, Math.max(all, scores.get(id) ?? 0));

@@ -2,7 +2,7 @@ import { nearness } from './period.ts';
 import type { Evidence, Reading } from './reading.ts';
 
 const SATURATION = 0.9;
-/** One rare word says more than two common ones, by more than their plain rarity. */
+/** Rarity is raised to this power, so that one rare word outweighs two common ones. */
 const RARITY_POWER = 1.4;
 
 /** The share of its terms that a chunk borrows from a neighbour, by offset. */
@@ -12,21 +12,21 @@ const BORROWED = new Map([
   [1, 0.25],
   [2, 0.12],
 ]);
-/** An answer rarely repeats its question, so it borrows more from that. */
+/** An answer rarely repeats its question's words, so it borrows a larger share from a question just before it. */
 const BORROWED_FROM_QUESTION = 0.85;
 
-/** What is left of a subject after each chunk. It is named first and discussed afterwards. */
+/** A neighbour's match is multiplied by this for each chunk of distance. It carries further onwards, since a subject is named first. */
 const FADE = { onwards: 0.9, backwards: 0.85 };
 const NEARBY = 4;
 
-/** Closeness counts towards a passage where it is above that of the candidate of this rank. */
+/** The closeness of the candidate of this rank is taken as noise. Only what a neighbour has above it counts. */
 const BACKGROUND_RANK = 50;
 const LEAST_BACKGROUND = 0.15;
 
-/** A remark of this many terms has all the substance that counts. */
+/** Longer remarks of a named author rank higher, up to this many terms. */
 const FULL_LENGTH = 60;
 
-/** In a conversation a name is mostly said to its bearer, and says little about them. */
+/** The weight of a name in a conversation that the person is in. There it mostly addresses them ("Thanks, Ines"). */
 const ADDRESSED = 0.1;
 
 /** Each is about 0 to 1. */
@@ -36,12 +36,12 @@ export type Signals = {
   passageWords: number;
   /** The query's words stand together in it, or nearby. */
   phrases: number;
-  /** Closeness of the chunk, of the best one nearby, of the passage, and the lead of the question that it answers. */
+  /** Closeness of the chunk, of the best one nearby and of the passage; and how much closer the question just before it is. */
   meaning: number;
   nearbyMeaning: number;
   passageMeaning: number;
   questionMeaning: number;
-  /** It is by, or about, an author whom the query names; and that, times its words and its substance. */
+  /** Whether it is by, or about, an author whom the query names. The next two multiply that by `words` and by its length. */
   author: number;
   authorsWords: number;
   authorsSubstance: number;
@@ -94,7 +94,7 @@ export function signalsOf(readings: Reading[], { query, rarity }: Evidence): Sig
     counts.reduce((sum, count, at) => sum + ((weights[at] as number) * count) / (count + SATURATION), 0);
   const counted = readings.map(wordCounts);
   const words = counted.map(({ inContext }) => bm25(inContext));
-  // Between the best match found and a full one, so that the best of poor matches does not look good.
+  // Scale by the geometric mean of the best match and a perfect one, so that the best of poor matches does not score 1.
   const scale = Math.sqrt(words.reduce((a, b) => Math.max(a, b), 0) * bm25(weights.map(() => 1))) || 1;
   const background =
     Float64Array.from(readings, ({ closeness }) => closeness)

@@ -4,7 +4,7 @@ const ENGLISH = `a about after all also am an and any anything are as at be been
   while who whom whose why will with would you your against among aren between both concerning couldn didn doesn during
   each hasn haven isn itself mainly other over such through toward towards under upon very wasn weren within wouldn
   hows whats whens wheres whos`;
-/** These ask for what was said, and are no part of it. */
+/** Words of asking, which the note that is looked for does not hold. */
 const ASKING = `discuss discussed discussing discussion discussions mention mentioned regarding said say says summarise
   summarize talk talked talking tell think thought told`;
 const FRENCH = `au aux avec ce ces cette comment dans de des du elle en est et il ils je la le les leur nous ont ou par pour
@@ -25,7 +25,7 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
   [ENGLISH, ASKING, FRENCH, GERMAN, SPANISH].join(' ').split(/\s+/),
 );
 
-/** An answer that lacks these lacks nothing. They still count in ranking. */
+/** Words that only frame a question, so an answer need not hold them. They still count in ranking. */
 export const LIGHT_WORDS: ReadonlySet<string> = new Set(
   `able allowed already anyone away back big can't come don't down else ever get gets give go goes going got happen happens
   i'm i've isn't like long make may might must need needs no not off ok okay one out put really someone something still

@@ -35,7 +35,7 @@ function lossAfter(brain: SqliteConnection, ends: Ends, named: number): Loss {
     for (const row of names) newest.push(String(row.name));
     return Number(brain.prepare(`select count(*) as count from ${rows}`).get(end)?.count);
   };
-  // Tables alone are read, so that a damaged index hides nothing.
+  // `not indexed` reads the tables themselves, so that a damaged index cannot hide rows.
   return {
     memories: countOf('memories not indexed where seq > ?', 'content', ends.memory),
     docs: countOf('docs not indexed where updated_at > ?', 'coalesce(title, path)', ends.doc),

@@ -68,7 +68,7 @@ function rewrite({ path, unlessTouched }: Rewrite): void {
   });
 }
 
-/** It is tried between pauses, since waiting for a reader inside SQLite holds up every write. */
+/** Empties the write-ahead log. It retries by itself, because SQLite's own wait for a reader would block every write. */
 function emptyLog(path: string): void {
   withFile(path, (file) => {
     file.exec('pragma busy_timeout = 0');

@@ -8,10 +8,10 @@ import { type Kind, LANES } from './tables.ts';
 
 export const ALL_DOMAINS = '*';
 
-/** An item may be a long text, and other calls wait for the statement that deletes it. */
+/** Deletes go in small batches, because an item may have many chunks and other calls wait for each statement. */
 const ITEMS_PER_DELETE = 50;
 
-/** More chunks than this at once would keep the next note waiting for the model. */
+/** A write of more chunks than this is embedded last, so that it does not delay the next note's embedding. */
 const MAX_FRESH_CHUNKS = 20;
 
 export type Space = { id: number; domain: string; kind: Kind; items: number; chunks: number; terms: number };

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { clearDamage, damagedAt } from '../../base/sqlite-repair.ts';
 
-/** Whether a database is damaged. Any process may announce that; this ends it when the file proves sound. */
+/** Whether a database is damaged. Any process may mark it as damaged; this removes the mark once the file verifies. */
 export class DamageWatch {
   #verifiedAt = 0;
 

@@ -15,7 +15,7 @@ export type Doomed = { memories?: number[]; facts?: number[]; docs?: number[] };
 /** `maker` is null for what was imported on the server. */
 type Work = { kind: keyof Doomed; domain: string; name: string; maker: string | null };
 
-/** The numbers are our own, and there may be more of them than a statement takes parameters. */
+/** Written into the SQL, since there may be too many for parameters. They are our own row numbers, so that is safe. */
 const oneOf = (seqs: number[]) => sql<number>`(${sql.raw([0, ...seqs].join(', '))})`;
 
 async function workIn(db: Db, { memories = [], facts = [], docs = [] }: Doomed): Promise<Work[]> {

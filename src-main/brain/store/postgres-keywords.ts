@@ -39,7 +39,7 @@ async function meeting(db: Db, lists: number[][], limit: number, only: RawBuilde
     const pages = lists.map((ids, at) => ((found[at]?.length ?? 0) < limit ? ids.slice(from, to) : []));
     const asked = new Set(pages.flat());
     if (asked.size === 0) return found;
-    // Told how many ids there are, the planner would read every memory to test the condition.
+    // The number of ids is hidden from the planner, which would otherwise read every memory to test the condition.
     const { rows } = await sql<{ ids: number[] | null }>`select json_agg(chunks.id) as ids from chunks
       where chunks.id = any(array(select unnest(${`{${[...asked]}}`}::bigint[]))) and ${only}`.execute(db);
     const met = new Set(rows[0]?.ids);

@@ -79,7 +79,7 @@ async function openPool<Tables>(url: string, ssl?: pg.PoolConfig['ssl']): Promis
     keepAliveInitialDelayMillis: 10_000,
     types,
     onConnect: async (client) => {
-      // A lost connection also fails its query, which is where we report it. Unheard, this event ends the process.
+      // A lost connection also fails its query, which is where we report it. With no listener, this event would end the process.
       client.on('error', () => {});
       await client.query(SESSION);
     },

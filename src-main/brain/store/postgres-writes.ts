@@ -17,7 +17,7 @@ async function lock(transaction: Db, company: string): Promise<void> {
   if (rows[0]?.version !== postgresMigrations.length) throw newerDatabaseError('The PostgreSQL database');
 }
 
-/** Gives the answer to the write's caller, which must wait for the commit. A write that fails undoes only itself. */
+/** Runs one write of a batch, and returns the function that answers its caller after the commit. A failure undoes only that write. */
 async function attempt(transaction: Db, { work, resolve, reject }: Write, isAlone: boolean): Promise<() => void> {
   if (!isAlone) await sql`savepoint write`.execute(transaction);
   try {

@@ -18,14 +18,14 @@ import type { Rewrite } from './backup.worker.ts';
 import type { BrainDatabase, Db, Erasure } from './database.ts';
 import { bytesOf, openSqliteBrain, SMALL_BRAIN_BYTES } from './sqlite.ts';
 
-/** The quiet that a wipe waits for. It grows with the brain, as the time does for which the wipe holds up writes. */
+/** How long nobody must have written before a wipe starts. It is longer for a larger brain, whose wipe blocks writes longer. */
 const MIN_QUIET_MS = 2_000;
 const BYTES_PER_QUIET_MS = 10_000;
 /** A brain that is never quiet is wiped all the same, this many such waits after its last erasure. */
 const MAX_QUIET_WAITS = 10;
 const ASK_EVERY_MS = 50;
 const RETRY_AFTER_FAILURE_MS = 600_000;
-/** What the mark says once only the log is left. */
+/** Written into the mark once the files are rewritten, and only the write-ahead log remains to be emptied. */
 const REWRITTEN = 'rewritten';
 
 type Parts = {
@@ -152,14 +152,14 @@ export class Eraser {
     }).catch((error: unknown) => this.#dropBackup(error));
   }
 
-  /** The file's time is when the backup was made, so it is put back. */
+  /** Changes the backup and keeps its modification time, which is shown as the backup's date. */
   async #inBackup(change: () => Promise<void>): Promise<void> {
     const { backupPath } = this.parts;
     const madeAt = statSync(backupPath, { throwIfNoEntry: false })?.mtime;
     if (madeAt) await change().finally(() => utimesSync(backupPath, madeAt, madeAt));
   }
 
-  /** The text must go. The next write makes a new backup. */
+  /** A backup that the text cannot be erased from is deleted. The next write makes a new one. */
   #dropBackup(error: unknown): void {
     this.parts.log('backup.dropped', { reason: messageOf(error) });
     moveDatabase(this.parts.backupPath);

@@ -7,7 +7,7 @@ export type Kind = 'memory' | 'doc' | 'fact';
 export const RELATIONS = ['related', 'supersedes', 'contradicts', 'extends'] as const;
 export type Relation = (typeof RELATIONS)[number];
 
-/** Chunks are embedded in the order of their ids within each lane, and the fresh lane goes first. */
+/** A lane is a queue of chunks that wait to be embedded, in the order of their ids. The fresh lane goes first. */
 export const LANES = { fresh: 1, backlog: 0 };
 
 /** `seq` and `id` numbers are never reused. Times are ISO 8601 in UTC, so they sort as text. Flags are 0 or 1. */
