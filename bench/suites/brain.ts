@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { addDays, dayIn } from '../../src-main/base/days.ts';
 import { commandPath, runCommand, startMcp } from '../support/mcp.ts';
 import { faster, median, ms, rememberBesideRecall, type Suite, timeEach } from '../support/measure.ts';
 import { makeNotes, questionAbout } from '../support/notes.ts';
@@ -13,7 +14,9 @@ const suite: Suite = async ({ folder, report }) => {
   const fresh = makeNotes(300, 2);
   const noteAt = (run: number): string => notes[(run * 7_919) % SIZE] ?? '';
   const rows = join(folder, 'notes.jsonl');
-  writeFileSync(rows, notes.map((content) => JSON.stringify({ content })).join('\n'));
+  // One note in a hundred is an open commitment, and half of those are overdue.
+  const dueOf = (at: number): string | undefined => (at % 100 ? undefined : addDays(dayIn('UTC'), at / 1_000 - 50));
+  writeFileSync(rows, notes.map((content, at) => JSON.stringify({ content, due: dueOf(at) })).join('\n'));
 
   const ours = await startMcp(commandPath(), env);
   await ours.call('brain_health');
@@ -29,6 +32,8 @@ const suite: Suite = async ({ folder, report }) => {
 
   const remember = await timeEach(200, (run) => ours.call('brain_remember', { content: fresh[run] }), 20);
   const recall = await timeEach(200, (run) => ours.call('brain_recall', { query: questionAbout(noteAt(run)) }), 20);
+  // Last, because it starts the comparing of imported notes, which goes on meanwhile.
+  const briefing = await timeEach(200, () => ours.call('brain_wake_up'), 20);
   await ours.close();
 
   writePeerFile(join(folder, 'peer.jsonl'), notes);
@@ -39,6 +44,13 @@ const suite: Suite = async ({ folder, report }) => {
 
   report(rememberBesideRecall('Remember at 100,000', remember, recall));
   report(faster('Keyword recall at 100,000', median(recall), { name: PEER_NAME, ms: median(search) }, 10));
+  report({
+    work: 'Briefing at 100,000',
+    ours: ms(median(briefing)),
+    beside: `Recall ${ms(median(recall))}`,
+    target: 'one recall',
+    met: median(briefing) <= median(recall),
+  });
   report({ work: 'Slowest of 200 remembers', ours: ms(Math.max(...remember)) });
 };
 

@@ -47,11 +47,7 @@ function DueSoon({ brain, today, due, due_omitted = 0 }: InBrain & Briefing): Re
           .map((item) => (
             <Commitment key={item.id} brain={brain} today={today} {...item} />
           ))}
-        {due.length === 0 && (
-          <Quiet icon={<CalendarCheck />}>
-            Nothing is due in the next seven days. Tell Claude a deadline, and it shows up here.
-          </Quiet>
-        )}
+        {due.length === 0 && <Quiet icon={<CalendarCheck />}>Nothing is due in the next seven days.</Quiet>}
       </div>
     </Section>
   );

@@ -189,12 +189,13 @@ export function PersonasPage(): ReactNode {
       <Loaded read={overview}>
         {({ folder, own, personas }) => (
           <>
-            {personas.some(({ state }) => state !== 'pinned') && (
+            {personas.some(({ state }) => state !== 'pinned') ? (
               <Notice tone="warn" title="The virtual team is paused">
                 A persona differs from its pinned copy. Restore it{own && ', or pin the change if it was meant'}.
               </Notice>
+            ) : (
+              <Rulings />
             )}
-            <Rulings />
             <Section title={own ? 'Your team’s personas' : 'Built-in personas'}>
               <div className="card">
                 {personas.map((persona) => (

@@ -3,7 +3,10 @@ import { STOP_WORDS } from '../search/stop-words.ts';
 import { fold } from '../text/fold.ts';
 
 const WORD = String.raw`\p{Lu}[\p{L}\p{M}]+(?:-\p{L}+|['’]\p{Lu}\p{L}+)*`;
-const CAPITALISED = new RegExp(String.raw`(?<![\p{L}\p{N}@/_-])${WORD}(?: ${WORD}){0,3}(?![\p{L}\p{N}@_])`, 'gu');
+const CAPITALISED = new RegExp(
+  String.raw`(?<![\p{L}\p{N}@/_-])${WORD}(?: (?:& )?${WORD}){0,3}(?![\p{L}\p{N}@_])`,
+  'gu',
+);
 const SENTENCE_START = /(?:^|[.!?:\n|#*>•"“(-])\s*$/;
 
 const CALENDAR =
