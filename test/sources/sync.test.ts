@@ -172,6 +172,19 @@ onBothDatabases("a source in a team's brain", (database) => {
   });
 });
 
+base('a drive that was mounted inside a source retires nothing when it is away', async ({ call, host, folder }) => {
+  const path = put(join(folder, 'wiki'), { 'A.md': 'Here.', 'drive/B.md': 'There.' });
+  await call('brain_import', { path });
+  // Mounting needs rights that tests do not have, so the record is given what a sync would have noted.
+  const { registry } = await (await host.group('brain')).library();
+  await registry.save({ ...(await registry.all())[0], mounts: ['drive'] });
+  rmSync(join(path, 'drive', 'B.md'));
+  for (const _ of [1, 2])
+    expect(await call('brain_import', { path })).toMatchObject({ retired: 0, failed: [{ file: 'drive' }] });
+  rmSync(join(path, 'drive'), { recursive: true });
+  expect(await call('brain_import', { path })).toMatchObject({ retired: 1, failed: [] });
+});
+
 base('files reach a team only when shared, and its server reads no path', async ({ connect, folder }) => {
   const server = await serve(join(folder, 'server'));
   const path = put(join(folder, 'wiki'), { 'Plan.md': 'Open in May.', 'Diary.md': '---\ntags: [private]\n---\nMine.' });

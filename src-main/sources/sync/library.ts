@@ -11,7 +11,7 @@ import type { Caller } from '../../base/tool.ts';
 import { isLeftOut } from '../left-out.ts';
 import { Sources } from '../sources.ts';
 import { droppedFolder } from './dropped.ts';
-import { isSameSource, listSource, pathInside, sampleOf } from './listing.ts';
+import { isSameSource, listSource, mountsIn, pathInside, sampleOf } from './listing.ts';
 import { Registry, type Source } from './registry.ts';
 import { shortened } from './report.ts';
 import type { Mask, Removal, Shelf } from './shelf.ts';
@@ -192,7 +192,10 @@ export class Library {
           isShared: server !== undefined,
           mustBeKnown: server !== undefined && !adding,
           // Not yet watched, or the app would carry on with an import that the user cancels.
-          onBegun: () => this.registry.save({ ...begun, watch: watch && saved?.watch === true }),
+          onBegun: async () => {
+            begun.mounts = await mountsIn(begun, listing);
+            await this.registry.save({ ...begun, watch: watch && saved?.watch === true });
+          },
         });
         source = {
           ...begun,

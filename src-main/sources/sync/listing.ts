@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { AppError, expectedError } from '../../base/errors.ts';
+import { problemOf, Unread } from '../problems.ts';
 import type { Listing } from '../shapes.ts';
 import type { Sources } from '../sources.ts';
 import type { Source } from './registry.ts';
@@ -27,6 +29,26 @@ const unreachable = (path: string, cause: string): AppError =>
     'Connect its drive, or add it from its new place. If it is gone for good, remove the source.',
   );
 
+const unmounted = new Unread(
+  'unreadable',
+  'It is empty, as when a drive is not mounted.',
+  'Connect the drive, or delete the folder.',
+);
+
+/** The folders with files that are on another drive than the folder above them, and those that were and are now out of reach. */
+export async function mountsIn({ path, mounts = [] }: Source, { kind, files, unreadable }: Listing): Promise<string[]> {
+  if (kind !== 'folder') return [];
+  const devices = new Map<string, number | undefined>();
+  for (const file of files) {
+    for (let folder = posix.dirname(file.path); !devices.has(folder); folder = posix.dirname(folder))
+      devices.set(folder, (await stat(join(path, folder)).catch(() => undefined))?.dev);
+  }
+  return [
+    ...[...devices.keys()].filter((folder) => devices.get(folder) !== devices.get(posix.dirname(folder))),
+    ...mounts.filter((mount) => unreadable.some(({ origin }) => isWithin(mount, origin))),
+  ];
+}
+
 /** A source's files. One that may only be out of reach is an error, never an empty list, which would retire every doc. */
 export async function listSource(
   readers: Sources,
@@ -44,6 +66,10 @@ export async function listSource(
   const now = await folderIdOf({ path, kind: listing.kind });
   if (listing.files.length === 0 && folderId && folderId !== now && source.sample?.length)
     throw unreachable(path, 'is empty, as when a drive is not mounted');
+  for (const mount of source.mounts ?? []) {
+    if (existsSync(join(path, mount)) && !listing.files.some((file) => isWithin(file.path, mount)))
+      listing.unreadable.push(problemOf(mount, unmounted));
+  }
   return { listing, kind: listing.kind, folderId: now };
 }
 

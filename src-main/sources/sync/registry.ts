@@ -15,6 +15,8 @@ export type Source = {
   kind?: 'folder' | 'file' | 'zip';
   /** The device and number of its folder. An empty folder with others is where a drive used to be mounted. */
   folderId?: string;
+  /** The folders in it that were on a drive of their own. */
+  mounts?: string[];
   /** A few of its files, by which it is known again after a move. */
   sample?: string[];
   /** Unset until a sync has finished. */
