@@ -31,6 +31,8 @@ export type Listed = Memory & Partial<Pick<MemoryHit, 'why'>>;
 export type Listing = { memories: Listed[]; docs?: DocHit[]; total?: number; next_cursor?: string };
 export type WholeMemory = Memory & { facts: Fact[] };
 
+type ForgetReport = { forgotten: number; erasing: boolean; warning?: string };
+
 /** What becomes of the earlier versions of a forgotten correction. */
 export const earlierChoice = z.enum(['keep', 'erase', 'restore']);
 type Earlier = z.output<typeof earlierChoice>;
@@ -129,15 +131,15 @@ export class Memories {
     return [...versions].slice(1);
   }
 
-  async forget(ids: string[], earlier: Earlier, { progress }: Work): Promise<{ forgotten: number; erasing: boolean }> {
-    const total = { forgotten: 0, erasing: false };
+  async forget(ids: string[], earlier: Earlier, { progress }: Work): Promise<ForgetReport> {
+    const total: ForgetReport = { forgotten: 0, erasing: false };
     for (let start = 0; start < ids.length; start += FORGET_BATCH) {
       const soFar = `Forgot ${total.forgotten} of ${counted(ids.length, 'memory', 'memories')}.`;
       progress(start, ids.length, start > 0 ? soFar : undefined);
       const batch = { ids: ids.slice(start, start + FORGET_BATCH), earlier: earlier === 'keep' ? undefined : earlier };
       const result = await this.call('brain_forget', batch).catch(unlessForgotten);
       total.forgotten += result?.forgotten ?? 0;
-      if (result) total.erasing = result.erasure === 'pending';
+      if (result) Object.assign(total, { erasing: result.erasure === 'pending', warning: result.warning });
     }
     return total;
   }

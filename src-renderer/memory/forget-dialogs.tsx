@@ -16,8 +16,10 @@ const EARLIER = [
   ['restore', 'Make the last one current again'],
 ] as const;
 
-const confirmation = (what: string, { erasing }: Reply<typeof api.memory.forget.$post>): string =>
-  `Forgot ${what}${erasing ? '. The last traces are still being removed from the disk.' : ''}`;
+const confirmation = (what: string, { erasing, warning }: Reply<typeof api.memory.forget.$post>): string =>
+  [`Forgot ${what}`, warning ?? (erasing && 'The last traces are still being removed from the disk.')]
+    .filter(Boolean)
+    .join('. ');
 
 export function ForgetDialog({ brain, ids, onClose }: InBrain & { ids: string[]; onClose(): void }): ReactNode {
   const { id: openId = '' } = useRoute().params;

@@ -159,6 +159,17 @@ test('a restore under a client that holds the file open loses none of that clien
   expect(found.sort()).toEqual(['after the restore', 'worth keeping']);
 });
 
+test('forgetting warns while a copy that a restore set aside still holds the text', async ({ call, host }) => {
+  const { id } = await call('brain_remember', { content: 'The door code is 4411' });
+  await call('brain_doc_write', { path: 'codes', content: 'The safe code is 9922' });
+  const backup = await backupOf(host);
+  await backup.renewIfDue();
+  const { keptAs } = await backup.restore();
+  expect((await call('brain_forget', { id })).warning).toMatch('set aside');
+  rmSync(keptAs);
+  expect(await call('brain_doc_delete', { path: 'codes' })).toEqual({ deleted: 1, erasure: 'done' });
+});
+
 test('a brain that has lost all its bytes is damaged, and starting anew keeps its backup', async ({
   home,
   folder,

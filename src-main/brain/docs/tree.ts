@@ -2,6 +2,7 @@ import { counted } from '../../base/counted.ts';
 import { AppError } from '../../base/errors.ts';
 import { eraseChunks } from '../store/chunks.ts';
 import type { Erasure } from '../store/database.ts';
+import { setAsideWarning } from '../store/set-aside.ts';
 import type { Store } from '../store/store.ts';
 import { refuseCredentials } from '../text/credentials.ts';
 import { type DocRow, docAt, docNotFound, docsIn } from './find.ts';
@@ -74,10 +75,10 @@ export async function deleteDocs(
   domain: string,
   path: DocPath,
   recursive: boolean,
-): Promise<{ deleted: number; erasure: Erasure }> {
+): Promise<{ deleted: number; erasure: Erasure; warning?: string }> {
   const plan = async (store: Store) => ({ docs: await deletable(store, domain, path, recursive) });
   const { value, erasure } = await store.erase(plan, (store, { docs }) => eraseDocs(store, docs));
-  return { deleted: value, erasure };
+  return { deleted: value, erasure, ...setAsideWarning(store.database) };
 }
 
 async function deletable(store: Store, domain: string, path: DocPath, recursive: boolean): Promise<number[]> {

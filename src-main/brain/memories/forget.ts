@@ -5,6 +5,7 @@ import { twinsOf } from '../graph/end.ts';
 import { eraseFacts } from '../graph/erase.ts';
 import { eraseChunks } from '../store/chunks.ts';
 import type { Erasure } from '../store/database.ts';
+import { setAsideWarning } from '../store/set-aside.ts';
 import { inBatches, type Store } from '../store/store.ts';
 import { earlierVersions, leaveChain } from './corrections.ts';
 import { shortColumns } from './memory.ts';
@@ -28,6 +29,7 @@ export type Forgotten = {
   facts_restored?: number;
   erasure: Erasure;
   note?: string;
+  warning?: string;
 };
 
 /** `spared` if a named fact stays, since others have stated it too. */
@@ -137,5 +139,6 @@ export async function forget(store: Store, given: string[], choice?: Earlier): P
     ...(restored > 0 && { facts_restored: restored }),
     erasure,
     ...(note && { note }),
+    ...setAsideWarning(store.database),
   };
 }

@@ -19,3 +19,10 @@ export function setAsideFiles(brainPath: string): string[] {
     .filter((name) => name.startsWith(basename(brainPath, 'db')) && SET_ASIDE.test(name))
     .map((name) => join(folder, name));
 }
+
+/** What the reply to an erasure must say while there are such copies. */
+export function setAsideWarning({ path }: { path?: string }): { warning?: string } {
+  const warning =
+    'A copy of the brain that a repair set aside may still hold this text. Delete that copy in Frame Companion, under Diagnostics.';
+  return path && setAsideFiles(path).length > 0 ? { warning } : {};
+}
