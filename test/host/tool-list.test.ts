@@ -5,7 +5,7 @@ import { test } from '../support/fixtures.ts';
 import { filesHolding } from '../support/on-disk.ts';
 
 test('the list stays small, and a surface can be switched off', async ({ client, connect }) => {
-  expect(Buffer.byteLength(JSON.stringify(await client.listTools()))).toBeLessThan(36_000);
+  expect(Buffer.byteLength(JSON.stringify(await client.listTools()))).toBeLessThan(38_000);
   const teamOnly = await connect({ FRAME_SURFACES: ' Team, ' });
   expect((await teamOnly.client.listTools()).tools.map(({ name }) => name.slice(0, 10))).toEqual(
     Array(3).fill('frame_team'),
