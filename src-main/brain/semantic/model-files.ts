@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AppError } from '../../base/errors.ts';
 
@@ -34,7 +35,18 @@ export const weightsIn = (folder: string): string | undefined =>
 
 export async function sha256Of(...paths: string[]): Promise<string> {
   const hash = createHash('sha256');
-  for (const path of paths) for await (const bytes of createReadStream(path)) hash.update(bytes);
+  // A stream takes a new buffer for each piece, and the process would keep the memory of all of them.
+  const buffer = Buffer.alloc(256 * 1024);
+  for (const path of paths) {
+    const file = await open(path);
+    try {
+      for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer)) {
+        hash.update(buffer.subarray(0, read.bytesRead));
+      }
+    } finally {
+      await file.close();
+    }
+  }
   return hash.digest('hex');
 }
 

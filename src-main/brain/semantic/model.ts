@@ -24,7 +24,7 @@ export class Model implements Embedder {
   /** True while its thread is up and has answered, so that a query costs no loading. */
   #isWarm = false;
 
-  readonly #worker = new IdleWorker<EmbedderJobs>('embedder', IDLE_MS);
+  readonly #worker = new IdleWorker<EmbedderJobs>('embedder', IDLE_MS, { maxYoungGenerationSizeMb: 2 });
   readonly #indexers = new Map<string, Indexer>();
   readonly #closing = new AbortController();
   #lastBatch: Promise<unknown> = Promise.resolve();

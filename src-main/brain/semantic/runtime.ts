@@ -35,7 +35,9 @@ export const fastestRuntime = (): Promise<Runtime> => nativeRuntime().catch(port
 
 export async function startSession(weights: string, { env, InferenceSession, Tensor }: Runtime): Promise<Session> {
   env.logLevel = 'error';
-  const session = await uninterrupted(async () => InferenceSession.create(await readFile(weights), OPTIONS));
+  // The addon opens the file itself, which saves two copies of it that the process would never give back.
+  const model = env.versions.node ? weights : await readFile(weights);
+  const session = await uninterrupted(() => InferenceSession.create(model as string, OPTIONS));
   return async (ids) => {
     const valuesOf: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
     const feeds = session.inputNames.map((name) => {
