@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cancelledError } from '../base/errors.ts';
 import { type IdleWorker, type Turn, Workers } from '../base/worker.ts';
+import { unpack } from './packed.ts';
 import { problemOf, Unread } from './problems.ts';
 import type { Found, Listing, SourceFile } from './shapes.ts';
 import type { Batch, SourceJobs } from './sources.worker.ts';
@@ -25,7 +26,9 @@ export class Sources {
 
   /** The files of a folder or a zip, or the one file named. Throws if the root is missing, unreadable or a bad zip. */
   list(root: string, signal?: AbortSignal): Promise<Listing> {
-    return this.#workers.lend({ long: false, signal }, (worker) => worker.run('list', { root, scratch: '' }));
+    return this.#workers
+      .lend({ long: false, signal }, (worker) => worker.run('list', { root, scratch: '' }))
+      .then(unpack);
   }
 
   /** Lends `work` a way to read the listed files. A bad file is a problem that it yields; only cancelling throws. */

@@ -1,7 +1,8 @@
 import { serveJobs } from '../base/worker.ts';
+import { type Packed, pack } from './packed.ts';
 import { problemOf } from './problems.ts';
 import { readFile } from './read.ts';
-import type { Found, Listing, SourceFile } from './shapes.ts';
+import type { Found, SourceFile } from './shapes.ts';
 import { openSource, type Source } from './walk.ts';
 
 type Root = { root: string; scratch: string };
@@ -29,10 +30,10 @@ async function more(): Promise<Batch> {
 
 const jobs = {
   more,
-  async list({ root, scratch }: Root): Promise<Listing> {
+  async list({ root, scratch }: Root): Promise<Packed> {
     const listed = await openSource(root, scratch);
     try {
-      return listed.list();
+      return pack(listed.list());
     } finally {
       await listed.close?.();
     }

@@ -64,7 +64,7 @@ function RemoveDialog({ source: { id, path, team }, onClose }: { source: Source;
       <p>
         {keepDocs
           ? 'Its docs stay, and no longer follow their files.'
-          : `Its docs, retired ones too, are erased from ${team ? `your team’s brain on ${team}` : 'this computer’s brain'}. Any that someone has edited stay.`}{' '}
+          : `Its docs, retired ones too, are erased from ${team ? `your team’s brain on ${team}` : 'this computer’s brain'}. Edited ones stay.`}{' '}
         Your files are not touched.
       </p>
       <Checkbox checked={keepDocs} onChange={setKeepDocs}>

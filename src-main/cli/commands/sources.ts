@@ -31,7 +31,8 @@ export function describeSync({
       : []),
     ...lines('', [...masked, ...warnings]),
     ...lines('Failed ', failed),
-    `Added ${counted(added, 'doc')}, updated ${updated}, moved ${moved} and retired ${retired}; ${docs} in all. ${skipped.length} skipped; ${failed.length} failed.`,
+    `Added ${counted(added, 'doc')}, updated ${updated}, moved ${moved} and retired ${retired}; ${docs} in all. ` +
+      `${skipped.length} skipped; ${failed.length} failed.`,
   ].join('\n');
 }
 

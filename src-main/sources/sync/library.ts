@@ -174,7 +174,11 @@ export class Library {
       if (!source) throw unknownSource();
       const { path, server, watch } = source;
       try {
-        const { listing, ...place } = await listSource(this.#readers, source, options.signal);
+        const shelf = this.#shelfOf(source, caller, options.signal);
+        const state = shelf.state({ again: options.again ?? [] });
+        // If the listing fails too, that is the error to show.
+        const settled = Promise.allSettled([state]);
+        const { listing, ...place } = await listSource(this.#readers, source, options.signal).finally(() => settled);
         if (!saved && !watch && listing.files.length + listing.skipped.length + listing.unreadable.length === 0)
           throw emptySource(path);
         const begun: Source = { ...source, ...place, sample: sampleOf(listing), problem: undefined };
@@ -186,7 +190,8 @@ export class Library {
           root: path,
           listing,
           apart: [...others, await realpath(this.parts.home)].flatMap((place) => pathInside(path, place) ?? []),
-          shelf: this.#shelfOf(source, caller, options.signal),
+          shelf,
+          state,
           readers: this.#readers,
           mask: this.parts.mask,
           isShared: server !== undefined,

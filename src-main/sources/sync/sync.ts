@@ -12,7 +12,7 @@ import type { ReadFile, Sources } from '../sources.ts';
 import { noteOf, Outgoing, withoutSecrets } from './outgoing.ts';
 import { relink } from './relink.ts';
 import { reportOf, type SyncReport } from './report.ts';
-import type { Again, Counts, Mask, Note, Shelf } from './shelf.ts';
+import type { Again, Counts, Mask, Note, Shelf, ShelfState } from './shelf.ts';
 
 /** For progress: opening a file takes about as long as reading this many bytes of it. */
 const BYTES_PER_FILE = 20_000;
@@ -37,6 +37,8 @@ export type Pass = SyncOptions & {
   /** Paths inside it that are not its own: other sources, whose files would come in twice, and the data folder. */
   apart?: string[];
   shelf: Shelf;
+  /** The shelf's state, if it was asked for while the files were being listed. */
+  state?: Promise<ShelfState>;
   readers: Sources;
   mask: Mask;
   /** The docs go to a team. */
@@ -173,7 +175,7 @@ async function takeFiles(
 
 export async function sync(pass: Pass): Promise<Synced> {
   const { listing, shelf, only, apart = [], again = [], settleMs = 0 } = pass;
-  const files = listing.files.filter(({ path }) => !apart.some((place) => isWithin(path, place)));
+  const files = apart.reduce((files, place) => files.filter(({ path }) => !isWithin(path, place)), listing.files);
   const { name, prefix } = namesOf(pass);
   // Origins hold the folder's name, so renaming that changes every file.
   const salt = digest(prefix).slice(0, 4);
@@ -183,7 +185,7 @@ export async function sync(pass: Pass): Promise<Synced> {
   ofListing.push(...apart.map(keptApart));
   const wholeStamp = stampOfAll(files, salt);
 
-  const before = await shelf.state({ again });
+  const before = await (pass.state ?? shelf.state({ again }));
   if (pass.mustBeKnown && before.stamp === undefined) {
     const message = `${pass.root} was shared under another account or company than the one now in use. Nothing was sent.`;
     throw new AppError('source.other-account', message, 'Add it again to share it here too.');
