@@ -27,8 +27,18 @@ export type SettingName = (typeof SETTING_NAMES)[number];
 export type SettingValues = Partial<Record<SettingName, string>>;
 export type NetworkSettings = Partial<Record<(typeof NETWORK_NAMES)[number], string>>;
 
+/** The route to an address, as a PAC script writes it: `PROXY host:port; DIRECT`. */
+export type FindProxy = (url: URL) => Promise<string>;
+
 /** All that an entry point learns from its process. Nothing else reads `process.env` or the working folder. */
-export type Environment = { home: string; cwd: string; settings: SettingValues; network: NetworkSettings };
+export type Environment = {
+  home: string;
+  cwd: string;
+  settings: SettingValues;
+  network: NetworkSettings;
+  /** Electron's, in the app. Without it, we read the system's settings ourselves. */
+  findProxy?: FindProxy;
+};
 
 /** Install forms pass a blank, or their own `${...}` placeholder, for a field that was left empty. */
 export function settingValue(raw: string | undefined): string | undefined {

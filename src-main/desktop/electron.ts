@@ -34,7 +34,7 @@ export type Electron = {
   session: {
     defaultSession: Pick<
       Real.Session,
-      'setPermissionRequestHandler' | 'setPermissionCheckHandler' | 'setSpellCheckerEnabled'
+      'setPermissionRequestHandler' | 'setPermissionCheckHandler' | 'setSpellCheckerEnabled' | 'resolveProxy'
     >;
   };
   shell: Pick<Real.Shell, 'openExternal' | 'openPath' | 'showItemInFolder'>;

@@ -73,7 +73,8 @@ async function start(electron: Electron, launch: Launch): Promise<void> {
   await app.whenReady();
 
   const windows = new Windows(electron, fileLog(environment.home));
-  const companion = createApp(environment, desktopShell(electron, launch, windows), launch.variables);
+  const findProxy = (url: URL): Promise<string> => electron.session.defaultSession.resolveProxy(url.href);
+  const companion = createApp({ ...environment, findProxy }, desktopShell(electron, launch, windows), launch.variables);
   const tray = new TrayIcon(electron, launch.platform, companion, windows);
   protocol.handle(SCHEME, companion.handle);
   restrictSession(electron);

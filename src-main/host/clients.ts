@@ -24,7 +24,7 @@ async function isOurServer(url: string, send: Send): Promise<boolean> {
 
 /** The clients of the user whose environment is `variables`, to be connected to this copy and its data folder. */
 export function createClients(
-  { home, network }: Environment,
+  { home, network, findProxy }: Environment,
   variables: Machine['variables'],
   { platform = process.platform, ...overrides }: Overrides = {},
 ): Clients {
@@ -37,7 +37,7 @@ export function createClients(
     dataFolder: home,
     ...overrides,
   };
-  const { send } = createNetwork(network);
+  const { send } = createNetwork(network, findProxy);
   return new Clients({ platform, userHome, variables }, installation, (url) => isOurServer(url, send));
 }
 

@@ -43,7 +43,7 @@ export class Host implements HostParts {
     this.home = environment.home;
     this.isApp = isApp;
     this.log = fileLog(this.home);
-    ({ fetch: this.fetch, send: this.send } = createNetwork(environment.network));
+    ({ fetch: this.fetch, send: this.send } = createNetwork(environment.network, environment.findProxy));
     this.openUrl = openUrl ?? (async (url) => (await import('../base/browser.ts')).openInBrowser(url));
     this.activity = new Activity(this.home, this.log);
     this.savedSettings = new SavedSettings(this.home);

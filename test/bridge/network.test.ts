@@ -1,41 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer, type RequestListener } from 'node:http';
-import { createServer as createTlsServer } from 'node:https';
-import { connect } from 'node:net';
-import { join } from 'node:path';
 import { expect } from 'vitest';
 import { fakeBrowser } from '../remote/support.ts';
 import { connectStdio, runCommand } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
-import { describeWith, findProgram } from '../support/parts.ts';
-import { KEY, listen, sendJson, startRemote } from './support.ts';
-
-const openssl = process.platform === 'linux' && findProgram('openssl');
-
-/** Serves brain.test and id.test with a private certificate, behind a proxy that leads only to them. */
-async function startOffice(folder: string, listener: RequestListener) {
-  const [key, cert, names] = ['key.pem', 'cert.pem', 'names.cjs'].map((name) => join(folder, name)) as string[];
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=brain.test -days 2';
-  const extension = ['-addext', 'subjectAltName=DNS:brain.test,DNS:id.test'];
-  execFileSync(openssl as string, [...request.split(' '), ...extension, '-keyout', key!, '-out', cert!], {
-    stdio: 'ignore',
-  });
-  const { port } = await listen(createTlsServer({ key: readFileSync(key!), cert: readFileSync(cert!) }, listener));
-  const tunnels: string[] = [];
-  const proxy = createServer().on('connect', ({ url }, near) => {
-    tunnels.push(url!.split(':')[0]!);
-    const far = connect(port, '127.0.0.1', () => near.write('HTTP/1.1 200 OK\r\n\r\n'));
-    near.pipe(far).pipe(near);
-    for (const socket of [near, far]) socket.on('error', () => {});
-  });
-  // In the command under test, every name leads to this machine.
-  writeFileSync(
-    names!,
-    `const dns = require('dns'), { lookup } = dns; dns.lookup = (_, ...rest) => lookup('127.0.0.1', ...rest);`,
-  );
-  return { port, tunnels, cert: cert!, proxy: (await listen(proxy)).url, nodeArgs: ['--require', names!] };
-}
+import { openssl, startOffice } from '../support/office.ts';
+import { describeWith } from '../support/parts.ts';
+import { KEY, sendJson, startRemote } from './support.ts';
 
 describeWith('OpenSSL on Linux', openssl, 'office networks', () => {
   test('calls use HTTPS_PROXY, but not for loopback or NO_PROXY hosts', async ({ folder }) => {

@@ -35,6 +35,9 @@ export function electronDouble(folder: string, { hasLock = true } = {}) {
     errors: [] as string[],
     messages: [] as string[],
     buttonPressed: 0,
+    dialogs: [] as { parent: unknown; options: object }[],
+    /** What the user will choose in the next file and save dialogs. With none left, they cancel. */
+    picks: [] as string[],
     appMenu: [] as Template,
     windows: [] as FakeWindow[],
     tray: undefined as FakeTray | undefined,
@@ -166,6 +169,7 @@ export function electronDouble(folder: string, { hasLock = true } = {}) {
           seen.permits = handler;
         },
         setSpellCheckerEnabled() {},
+        resolveProxy: async () => 'DIRECT',
       },
     },
     shell: {
@@ -177,8 +181,14 @@ export function electronDouble(folder: string, { hasLock = true } = {}) {
       showItemInFolder: (path) => void seen.opened.push(`folder of ${path}`),
     },
     dialog: {
-      showOpenDialog: async () => ({ canceled: false, filePaths: [folder] }),
-      showSaveDialog: async () => ({ canceled: true, filePath: '' }),
+      async showOpenDialog(parent, options) {
+        seen.dialogs.push({ parent, options });
+        return { canceled: seen.picks.length === 0, filePaths: seen.picks.splice(0, 1) };
+      },
+      async showSaveDialog(parent, options) {
+        seen.dialogs.push({ parent, options });
+        return { canceled: seen.picks.length === 0, filePath: seen.picks.shift() ?? '' };
+      },
       async showMessageBox(_parent, { message, detail }) {
         seen.messages.push(`${message} ${detail}`);
         return { response: seen.buttonPressed };

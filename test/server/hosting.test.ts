@@ -1,50 +1,27 @@
 // No Docker engine is needed: Compose resolves the file, and its commands and settings then run as plain programs.
 // The proxy calls home for certificates, so it, the server and their visitor share a network with only loopback.
 
-import { execFile, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
 import { packagePath } from '../../src-main/base/paths.ts';
 import { userIn } from '../panel/support.ts';
-import { commandPath, runCommand, stopProcess } from '../support/commands.ts';
+import { commandPath, runCommand } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
+import { canIsolate, isolatedNetwork } from '../support/isolation.ts';
 import { describeWith, findProgram } from '../support/parts.ts';
 import { queryPostgres, startPostgres } from '../support/postgres.ts';
 import { initdb } from './support.ts';
 
-const [compose, caddy, ip] = [findProgram('docker-compose'), findProgram('caddy'), findProgram('ip')];
-const ISOLATED = ['--user', '--map-root-user', '--net'];
-const canIsolate = ip && spawnSync('unshare', [...ISOLATED, ip, 'link', 'set', 'lo', 'up']).status === 0;
+const [compose, caddy] = [findProgram('docker-compose'), findProgram('caddy')];
 
 const run = promisify(execFile);
 
 async function resolved(folder: string, env: object) {
   const args = ['--file', packagePath('compose.yaml'), '--env-file', '/dev/null', 'config', '--format', 'json'];
   return JSON.parse((await run(compose!, args, { env: { HOME: folder, ...env } })).stdout);
-}
-
-async function isolatedNetwork() {
-  const holder = spawn('unshare', [...ISOLATED, 'sh', '-c', `${ip} link set lo up && echo up && read _`]);
-  onTestFinished(() => stopProcess(holder, 'SIGKILL'));
-  await once(holder.stdout, 'data');
-  const enter = ['--target', String(holder.pid), '--user', '--net', '--preserve-credentials'];
-  const nsenter = findProgram('nsenter')!;
-  return {
-    run: (command: string[], env: object) => run(nsenter, [...enter, ...command], { env: { ...env } }),
-    async start(command: string[], env: object, ready: string) {
-      const child = spawn(nsenter, [...enter, ...command], { env: { ...env } });
-      onTestFinished(() => stopProcess(child, 'SIGKILL'));
-      let log = '';
-      child.stderr.on('data', (chunk) => {
-        log += chunk;
-      });
-      await expect.poll(() => log, { timeout: 60_000 }).toContain(ready);
-      return () => log;
-    },
-  };
 }
 
 describeWith(

@@ -52,11 +52,17 @@ export async function startService(args: string[], options: Options) {
 }
 
 /** The SDK's client on a built stdio command. `through` is a program that runs Node, such as one that sets limits. */
-export async function connectStdio(options: Options & { client?: string; through?: string[]; capabilities?: object }) {
-  const [command, ...args] = [...(options.through ?? []), process.execPath, ...(options.nodeArgs ?? [])];
+export async function connectStdio(
+  options: Options & { client?: string; through?: string[]; node?: string; capabilities?: object },
+) {
+  const [command, ...args] = [
+    ...(options.through ?? []),
+    options.node ?? process.execPath,
+    ...(options.nodeArgs ?? []),
+  ];
   const transport = new StdioClientTransport({
     command,
-    args: [...args, commandPath(options.command)],
+    args: [...args, options.script ?? commandPath(options.command)],
     env: envOf(options),
     cwd: options.cwd,
     stderr: 'pipe',

@@ -63,7 +63,7 @@ export function networkFailure(error: unknown, { origin }: URL, writes: boolean)
     return new RemoteError(
       'bridge.certificate',
       `The certificate of ${origin} is not trusted: ${messageOf(cause)}. Nothing was sent.`,
-      'If your company has its own certificate authority, set NODE_EXTRA_CA_CERTS to its PEM file and restart. ' +
+      'If your company has its own certificate authority, add it to this computer or set NODE_EXTRA_CA_CERTS to its PEM file, and restart. ' +
         'Otherwise tell whoever runs the server.',
     );
   }
@@ -72,7 +72,7 @@ export function networkFailure(error: unknown, { origin }: URL, writes: boolean)
     return new RemoteError(
       'bridge.unreachable',
       `Cannot reach ${origin}: ${reason}. Nothing was sent.`,
-      'Check the address, your network or VPN, any HTTPS_PROXY, and that the server is running. Then try again.',
+      'Check the address, your network or VPN, any proxy, and that the server is running. Then try again.',
     );
   }
   const message = `The connection to ${origin} dropped before the answer came${unknown}.`;
