@@ -1,11 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { _electron } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { appAddressFile } from '../../src-main/base/app-address.ts';
 import { packagePath } from '../../src-main/base/paths.ts';
-import { userIn } from '../panel/support.ts';
+import { eventually, userIn } from '../panel/support.ts';
 import { connectStdio } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
+import { press } from '../window/support.ts';
+import { takeTour } from './tour.ts';
 
 /** Found by hand, because loading the `electron` package would download it. `npx install-electron` fetches it. */
 function downloadedElectron() {
@@ -20,7 +23,8 @@ const runs = Boolean(env.FRAME_REQUIRE_ELECTRON || (hasDisplay && existsSync(exe
 if (!runs) console.warn('Skipped the real-Electron test: it needs a display and `npx install-electron`.');
 
 test.runIf(runs)(
-  'real Electron shows a client’s memory, opens the brand preview and quits cleanly',
+  'real Electron takes the tour, runs the entry that it gives clients, and quits cleanly',
+  { timeout: 180_000 },
   async ({ folder, home }) => {
     expect(existsSync(executablePath), `Electron at "${executablePath}"`).toBe(true);
     // macOS and Windows need the real user folder to start a windowed program. The test changes no client.
@@ -40,21 +44,33 @@ test.runIf(runs)(
       'undefined',
     ]);
 
-    const client = await connectStdio({ env: settings });
-    await client.call('brain_remember', { content: 'The lease ends in June.' });
-    expect(client.stderr()).toContain('served by the app');
-    await window.getByRole('link', { name: 'Memory', exact: true }).click();
-    await window.getByText('The lease ends in June.').waitFor();
+    // No program can press the system's own dialogs.
+    const answerDialog = (path: string) =>
+      app.evaluate(({ dialog }, filePath) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+      }, path);
+    await takeTour({ window, folder, answerDialog });
+    expect(await window.evaluate('typeof pathOfDropped')).toBe('function');
 
-    const [preview] = await Promise.all([
-      app.waitForEvent('window'),
-      window.getByRole('button', { name: 'Brand preview' }).click(),
-    ]);
-    await preview.frameLocator('iframe').getByText('What to try').waitFor();
-    await preview.getByRole('radio', { name: 'PDF pages' }).click();
-    await preview.getByAltText('Page 1 of').waitFor();
+    const picture = join(folder, 'Sketch.svg');
+    await app.evaluate(({ session }, path) => {
+      session.defaultSession.once('will-download', (_event, item) => item.setSavePath(path));
+    }, picture);
+    await press(window, 'Export SVG');
+    await eventually(() => existsSync(picture) && readFileSync(picture, 'utf8')).toContain('<svg');
 
+    const { text } = await window.evaluate(async () => (await fetch('/api/clients/snippet')).json());
     await app.close();
     expect(existsSync(appAddressFile(home))).toBe(false);
+
+    // On macOS this is the app's helper, and on Windows it shows that stdin works.
+    const entry = JSON.parse(text).mcpServers.frame;
+    const alone = await connectStdio({
+      node: entry.command,
+      env: { ...settings, ...entry.env },
+      script: entry.args[0],
+    });
+    expect((await alone.call('brain_recall', { query: 'lease' })).results).toHaveLength(1);
   },
 );

@@ -4,48 +4,13 @@ import { basename, join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { appAddressFile } from '../../src-main/base/app-address.ts';
 import { loginItem } from '../../src-main/desktop/login-item.ts';
-import { startDesktop } from '../../src-main/desktop/start.ts';
 import { eventually, startTeam, userIn, writeFile } from '../panel/support.ts';
 import { connectStdio } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
 import { electronDouble } from './double.ts';
+import { launch } from './support.ts';
 
 const PLATFORMS = ['linux', 'darwin', 'win32'] as const;
-
-type Options = { platform?: NodeJS.Platform; args?: string[]; hasLock?: boolean; variables?: object };
-
-async function launch(folder: string, { platform = 'linux', args = [], hasLock, variables }: Options = {}) {
-  const { electron, seen, appEvents } = electronDouble(folder, { hasLock });
-  const intervals = vi.spyOn(globalThis, 'setInterval');
-  await startDesktop(electron, {
-    platform,
-    args,
-    execPath: '/opt/Frame Companion/app',
-    variables: { ...userIn(folder), ...variables },
-  });
-  const refresh = intervals.mock.calls.find(([, ms]) => ms === 5_000)?.[0] as () => Promise<void>;
-  intervals.mockRestore();
-  async function quit() {
-    if (seen.exitCode === undefined) electron.app.quit();
-    await eventually(() => seen.exitCode).toBeDefined();
-  }
-  onTestFinished(quit);
-  const item = (label: string): any => seen.tray!.items.find((each) => each.label === label);
-  async function api(path: string, body?: object) {
-    const init = body && { method: 'POST', body: JSON.stringify(body) };
-    return (await seen.handle!(new Request(`frame-companion://app/api/${path}`, init))).json();
-  }
-  return {
-    electron,
-    seen,
-    appEvents,
-    quit,
-    item,
-    api,
-    refresh,
-    icon: () => basename(String(seen.tray!.images.at(-1))),
-  };
-}
 
 test.for(PLATFORMS)(
   'on %s it starts with a tray and a window, and Cmd/Ctrl+Q quits cleanly',
@@ -82,8 +47,6 @@ test('the window is sandboxed, goes nowhere else, and opens only the brand previ
   expect(seen.windows.map(({ url }) => url)).toEqual(['frame-companion://app/#/home', preview]);
   expect(seen.opened).toEqual([]);
 
-  expect(await api('window/pick', { kind: 'folder', suggestion: '' })).toEqual({ path: folder });
-  expect(await api('window/pick', { kind: 'new-file', suggestion: '' })).toEqual({});
   await api('window/preferences', { theme: 'dark' });
   expect(electron.nativeTheme.themeSource).toBe('dark');
 });
