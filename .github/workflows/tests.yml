@@ -25,5 +25,7 @@ jobs:
           node-version: 20
           cache: npm
       - uses: mamba-org/setup-micromamba@v2
+      - name: Let the tests make network namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Test on Node 20 and 24, then the built artefacts
         run: .ci/run

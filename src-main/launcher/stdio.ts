@@ -9,6 +9,8 @@ const CLOSE_LIMIT_MS = 1_500;
 
 /** Serves MCP on this process's stdin and stdout, and ends the process when the client goes. */
 export async function serveStdio({ name, connect, close }: StdioService): Promise<void> {
+  // In a console with no title, which a client's may be, some versions of Node abort when anything reads the title.
+  if (process.platform === 'win32') process.title = name;
   const { stdin, stdout } = process;
   const write = stdout.write.bind(stdout);
   // Whatever a library prints goes to stderr: stdout carries only the protocol.
