@@ -98,7 +98,9 @@ describeWith('OpenSSL, GNOME’s settings, Node 24 and namespaces', hasParts, 'a
     const { setInGnome, route, work } = await startCompany(folder);
     // It hangs up on everyone.
     const away = await listen(createServer((socket) => socket.end()));
-    const script = `function FindProxyForURL(url, host) { return dnsDomainIs(host, ".test") ? "PROXY 127.0.0.1:${away.port}; ${route}" : "DIRECT"; }`;
+    const script = `function FindProxyForURL(url, host) {
+      return dnsDomainIs(host, ".test") && myIpAddress() ? "PROXY 127.0.0.1:${away.port}; ${route}" : "DIRECT";
+    }`;
     const { url } = await site((_, response) => response.end(script));
     setInGnome(' mode auto', ` autoconfig-url ${url}/proxy.pac`);
     expect(await work(node24)).toContain('served by this process');

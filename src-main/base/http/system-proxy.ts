@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
+import { networkInterfaces } from 'node:os';
 import { promisify } from 'node:util';
 import type { FindProxy } from '../environment.ts';
 import { packagePath } from '../paths.ts';
@@ -30,6 +31,15 @@ async function readSettings(): Promise<ProxySettings> {
   return source.parse(stdout);
 }
 
+/** The library's own would connect to a public server to find it. */
+const myIpAddress = (): string =>
+  Object.values(networkInterfaces())
+    .flat()
+    .find((face) => face?.family === 'IPv4' && !face.internal)?.address ?? '127.0.0.1';
+
+/** The engine never frees a script, so each text is compiled once. */
+const compiled = new Map<string, FindProxy>();
+
 /** The script comes from the network, so it runs in an engine of its own, which reaches nothing of ours. */
 async function loadScript(address: string): Promise<FindProxy> {
   const text = address.startsWith('file:')
@@ -37,7 +47,9 @@ async function loadScript(address: string): Promise<FindProxy> {
     : await (await fetch(address, { signal: AbortSignal.timeout(LIMIT_MS) })).text();
   const { getQuickJS } = await import('@tootallnate/quickjs-emscripten');
   const { createPacResolver } = await import('pac-resolver');
-  return createPacResolver(await getQuickJS(), text);
+  const script = compiled.get(text) ?? createPacResolver(await getQuickJS(), text, { sandbox: { myIpAddress } });
+  compiled.set(text, script);
+  return script;
 }
 
 async function currentRoutes(): Promise<FindProxy> {

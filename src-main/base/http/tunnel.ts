@@ -36,7 +36,7 @@ export function connectThrough(
     const client = new Client(proxy, { connect: await connectorFor(proxy), headersTimeout: PROXY_LIMIT_MS });
     const path = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
     try {
-      const { statusCode, socket } = await client.connect({ origin: proxy, path, headers: { host: path } });
+      const { statusCode, socket } = await client.connect({ path, headers: { host: path } });
       return { statusCode, socket: socket as Socket };
     } finally {
       void client.close();
