@@ -96,7 +96,7 @@ describeWindow('nothing is lost unasked', () => {
     const numberIn = async (said: RegExp) =>
       Number(said.exec(await page.getByText(said).innerText())?.[1]?.replace(',', ''));
     await visit('memory?tab=transfer');
-    await page.getByLabel('File or folder').fill(writeFile(join(folder, 'rows.jsonl'), rows.join('\n')));
+    await page.getByLabel('File to import').fill(writeFile(join(folder, 'rows.jsonl'), rows.join('\n')));
     await press(page, 'Import');
     await see(page, /^Added \d\d,?\d{3} memories/);
     await page.reload();

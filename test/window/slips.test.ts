@@ -14,7 +14,7 @@ describeWindow('a slip in the window', () => {
     expect(await alert.evaluate((element) => element.getBoundingClientRect().bottom)).toBeLessThan(491);
 
     await visit('memory?tab=transfer');
-    await page.getByLabel('File or folder').fill(writeFile(join(folder, 'notes.csv'), 'Name,Remark\nA,B\n'));
+    await page.getByLabel('File to import').fill(writeFile(join(folder, 'notes.csv'), 'Name,Remark\nA,B\n'));
     await press(page, 'Import');
     await see(alert, 'Under Options');
   });
