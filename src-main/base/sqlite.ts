@@ -7,10 +7,13 @@ import { makePrivateFolder } from './files.ts';
 
 type Sqlite = { DatabaseSync: typeof DatabaseSync };
 
+/** In place of a path. */
+export const IN_MEMORY = ':memory:';
+
 let loaded: Sqlite | undefined;
 
 function hasFullTextSearch({ DatabaseSync }: Sqlite): boolean {
-  const probe = new DatabaseSync(':memory:');
+  const probe = new DatabaseSync(IN_MEMORY);
   const found = probe.prepare("select sqlite_compileoption_used('ENABLE_FTS5') as used").get()?.used === 1;
   probe.close();
   return found;
@@ -34,6 +37,7 @@ function loadSqlite(): Sqlite {
 /** Opens a database that only this user can read, creating it and its folder if need be. */
 export function openSqliteFile(path: string): DatabaseSync {
   loaded ??= loadSqlite();
+  if (path === IN_MEMORY) return new loaded.DatabaseSync(path);
   makePrivateFolder(dirname(path));
   // Only for a new file: closing any descriptor of an open database would drop this process's locks on it.
   if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));

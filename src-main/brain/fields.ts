@@ -70,6 +70,16 @@ export const localDate = (edge: Edge = 'start') =>
     return (edge === 'start' ? startOfDay : endOfDay)(period[edge].slice(0, 10), zone);
   });
 
+/** On a team, it chooses this computer's brain or the team's. Without one, all is on this computer. */
+export const inPrivate = z.boolean().optional();
+
+/** Who someone is, is their own affair unless they say otherwise. */
+export const isPrivateNote = (note: { private?: unknown; tier?: unknown }): boolean =>
+  Boolean(note.private ?? note.tier === 0);
+
+/** On a team, a reply marks what is only on this computer: for good, or until the server is back. */
+export type Whereabouts = { private?: true; queued?: true };
+
 export const tripleFields = {
   subject: label(),
   predicate: label(),

@@ -119,7 +119,8 @@ export class TrayIcon {
     switch (action.kind) {
       case 'open':
         return this.windows.open(action.page);
-      // The window first shows what a repair would lose.
+      // The window first shows the notes, or what a repair would lose.
+      case 'outbox':
       case 'repair':
         return this.windows.open('home');
       case 'sign-in':

@@ -12,6 +12,7 @@ import { entityRoutes } from './routes/entities.ts';
 import { jobRoutes } from './routes/jobs.ts';
 import { kitRoutes } from './routes/kit.ts';
 import { memoryRoutes } from './routes/memory.ts';
+import { outboxRoutes } from './routes/outbox.ts';
 import { personaRoutes } from './routes/personas.ts';
 import { recalledRoutes } from './routes/recalled.ts';
 import { repairRoutes } from './routes/repair.ts';
@@ -36,6 +37,7 @@ export const panelApi = (panel: Panel) =>
     .route('/brains', brainRoutes(panel))
     .route('/clients', clientRoutes(panel))
     .route('/diagnostics', diagnosticsRoutes(panel))
+    .route('/outbox', outboxRoutes(panel))
     .route('/repair', repairRoutes(panel))
     .route('/memory', memoryRoutes(panel))
     .route('/docs', docRoutes(panel))

@@ -36,7 +36,7 @@ async function copyAmong(team: Memories, candidates: Memory[], original: Memory)
 
 async function lookalikesOf(team: Memories, { content, domain }: Memory): Promise<Memory[]> {
   const query = content.trim().slice(0, QUERY_LENGTH).toWellFormed();
-  const search = { query, domain, limit: LOOKALIKES, include_superseded: true };
+  const search = { query, domain, limit: LOOKALIKES, include_superseded: true, private: false };
   return (await team.call('brain_recall', search)).results;
 }
 
@@ -83,6 +83,7 @@ async function copyOne(request: CopyRequest, id: string): Promise<Outcome> {
         occurred_at: dateOf(memory),
         // Naming the default tier would unpin what the team has pinned.
         tier: memory.tier === DEFAULT_TIER ? undefined : memory.tier,
+        private: false,
         supersedes: corrected?.id,
         keep_facts: corrected?.factsHold,
       });

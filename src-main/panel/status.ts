@@ -10,6 +10,7 @@ import type { Panel } from './panel.ts';
 import { clientProblems } from './problems/clients.ts';
 import { brainTrouble, callLogTrouble, settingsTrouble } from './problems/files.ts';
 import { kitTrouble, personaTrouble } from './problems/folders.ts';
+import { outboxTrouble } from './problems/outbox.ts';
 import { type Button, openPage, type Problem, type Trouble } from './problems/problem.ts';
 import { serverTrouble } from './problems/servers.ts';
 import { windowCaller } from './window-caller.ts';
@@ -41,6 +42,7 @@ export async function readStatus(panel: Panel): Promise<Status> {
         return brains.flatMap(serverTrouble);
       },
     },
+    { name: 'Outbox', ask: () => outboxTrouble(panel) },
     { name: 'Brain', group: 'brain', ask: () => brainTrouble(host) },
     {
       name: 'Team',

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { AppError, type ErrorReport } from '../base/errors.ts';
 import { requireEncryption, type ServerAddress, sendableKey, shown } from '../base/http/address.ts';
 import { isDisconnection, networkFailure, RemoteError } from '../base/http/failures.ts';
@@ -91,6 +92,15 @@ export class Membership {
       this.#problem = lasts ? { error, credentialId: credential.id } : undefined;
       throw error;
     }
+  }
+
+  /** Stands for this server and the account in use on it, without asking the server. Undefined if there is no account. */
+  async sender(settings: Settings): Promise<string | undefined> {
+    const credential = this.#credential(settings);
+    if (!credential.id) return undefined;
+    // Two companies may each have a key of one name, so a key stands for itself.
+    const who = credential.method === 'key' ? await this.#keyOf(settings, credential) : credential.account;
+    return hash('sha256', `${this.server.address.endpoint.href}\n${who}`).slice(0, 32);
   }
 
   identify(settings: Settings): Promise<Identity> {

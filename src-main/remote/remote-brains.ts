@@ -2,7 +2,8 @@ import type { AppError } from '../base/errors.ts';
 import { lazy } from '../base/lazy.ts';
 import type { Settings } from '../base/settings.ts';
 import type { TeamChange, TeamChanged } from '../base/team.ts';
-import { type Call, type Caller, type Check, provide, Reply, type Tool } from '../base/tool.ts';
+import { type Call, type Caller, type Check, provide, type Tool } from '../base/tool.ts';
+import type { Courier } from './courier.ts';
 import type { Membership, RemoteStatus } from './membership.ts';
 import type { RemoteParts } from './parts.ts';
 import { type SecretStorage, secretStorage, wantsFile } from './secrets/storage.ts';
@@ -14,8 +15,9 @@ export type { RemoteStatus, SecretStorage, SharedPdf };
 
 /** Each function acts on the server that the given settings name in `BRAIN_URL`. */
 export type RemoteBrains = {
-  /** The brain's tools, each sent to the caller's `BRAIN_URL` when that is set, and the three sign-in tools. */
-  route(localTools: Tool[]): Tool[];
+  signInTools: Tool[];
+  /** Takes calls to the caller's `BRAIN_URL`, and keeps the notes that cannot go yet. */
+  courier(): Promise<Courier>;
   sharePdf(pdf: Uint8Array, fileName: string, call: Call): Promise<SharedPdf>;
   team(settings: Settings): Promise<TeamView>;
   changeTeam(settings: Settings, change: TeamChange): Promise<TeamChanged>;
@@ -46,25 +48,15 @@ export function createRemoteBrains(parts: RemoteParts): RemoteBrains {
   const accounts = (): Promise<typeof import('./account.ts')> => import('./account.ts');
   const admin = (): Promise<typeof import('./team-admin.ts')> => import('./team-admin.ts');
 
-  async function callRemote(tool: Tool, call: Call): Promise<Reply> {
-    const member = await membershipOf(call.settings);
-    return new Reply(await member.send(call.settings, (bearer) => member.server.callTool(tool, bearer, call)));
-  }
+  const courier = lazy(async () => new (await import('./courier.ts')).Courier(await memberships(), parts.home));
 
   const ownTools = provide<{ account?: Account }>(signInTools, async ({ settings }) =>
     settings.BRAIN_URL ? { account: (await accounts()).accountOf(await membershipOf(settings), settings) } : {},
   );
 
   return {
-    route: (localTools) => [
-      ...localTools.map(
-        (tool): Tool => ({
-          ...tool,
-          run: (input, call) => (call.settings.BRAIN_URL ? callRemote(tool, call) : tool.run(input, call)),
-        }),
-      ),
-      ...ownTools,
-    ],
+    signInTools: ownTools,
+    courier,
     async sharePdf(pdf, fileName, call) {
       const member = await membershipOf(call.settings);
       return member.send(call.settings, (bearer) => member.server.upload(pdf, fileName, bearer, call));
@@ -100,6 +92,9 @@ export function createRemoteBrains(parts: RemoteParts): RemoteBrains {
       if (!settings.BRAIN_URL) return [secrets];
       return [await (await accounts()).serverCheck(await membershipOf(settings), settings), secrets];
     },
-    close: async () => (await memberships.started)?.close(),
+    async close() {
+      await (await courier.started)?.close();
+      await (await memberships.started)?.close();
+    },
   };
 }

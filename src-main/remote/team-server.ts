@@ -99,7 +99,7 @@ export class TeamServer {
   }
 
   /** The arguments go as they were given, since the server parses them again. Only the default domain is added. */
-  async callTool(tool: Tool, bearer: string, call: Call): Promise<ToolResult> {
+  async callTool(tool: Pick<Tool, 'name' | 'effect'>, bearer: string, call: Call): Promise<ToolResult> {
     const input = (call.given ?? {}) as Record<string, unknown>;
     const url = this.address.endpoint;
     const domain = `${input.domain ?? ''}`.trim() ? input.domain : call.settings.BRAIN_DEFAULT_DOMAIN;

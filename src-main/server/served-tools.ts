@@ -1,8 +1,10 @@
 import type { CallRecorder } from '../activity/recorder.ts';
 import { isTimeZone } from '../base/days.ts';
+import { AppError } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
 import type { Call, Tool, ToolResult } from '../base/tool.ts';
 import type { Brain } from '../brain/brain.ts';
+import { isPrivateNote } from '../brain/fields.ts';
 import type { Member } from '../brain/store/member.ts';
 import { type BrainNeeds, brainInstructions, brainTools } from '../brain/tools.ts';
 import { describeGroup, type Listing } from '../mcp/listing.ts';
@@ -26,6 +28,16 @@ function scopeNeeded({ effect }: Tool, input: Record<string, unknown> = {}): Sco
   return effect === 'destroy' && input.recursive ? 'admin' : 'write';
 }
 
+/** A member's app never sends what is private. A client that connects by itself has nowhere to keep it. */
+function refusePrivate({ name }: Tool, input: Record<string, unknown>): void {
+  if (!(name === 'brain_remember' ? isPrivateNote(input) : input.private)) return;
+  throw new AppError(
+    'private.unavailable',
+    `${input.private ? '' : 'A tier 0 note is private unless private is false. '}This connection reaches only the team's brain, so nothing was done.`,
+    'What is private needs the current Frame Companion on your computer. If the whole team may see it, pass private: false.',
+  );
+}
+
 function listingFor(scope: Scope): Listing {
   const tools = brainTools.filter((tool) => allows(scope, scopeNeeded(tool)));
   const readOnly = scope === 'read' ? '\nThis connection may only read: the tools that write are left out.' : '';
@@ -43,6 +55,7 @@ export function servedTools({ brainOf, domains, calls, settings, log }: Parts): 
     let isCounted = true;
     async function run(input: Record<string, unknown>, call: Call): Promise<object> {
       requireScope(caller, scopeNeeded(tool, input), input.recursive ? 'A recursive delete' : tool.name);
+      refusePrivate(tool, input);
       const member = await domains.rightsOf(caller);
       isCounted = !member.restricted.includes(String(input.domain)) || member.hidden.includes(String(input.domain));
       const callStats = async (since: Date): Promise<object[]> => (await calls.callsOf(caller.company)).stats(since);

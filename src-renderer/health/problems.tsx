@@ -5,15 +5,17 @@ import { Button } from '../kit/controls.tsx';
 import { go, useRoute } from '../kit/route.ts';
 import { type Status, useStatus } from '../kit/shared-reads.ts';
 import { Notice } from '../kit/states.tsx';
+import { OutboxDialog } from './outbox-dialog.tsx';
 import { BrainRepair, CallsRepair, SettingsRepair } from './repair-dialogs.tsx';
 
 type Problem = Status['problems'][number];
-type Repairable = Extract<Problem['remedy'], { kind: 'repair' }>['file'];
+type Repairable = Extract<Problem['remedy'], { kind: 'repair' }>['file'] | 'outbox';
 
 const REPAIRS: Record<Repairable, ComponentType<{ onClose(): void }>> = {
   brain: BrainRepair,
   calls: CallsRepair,
   settings: SettingsRepair,
+  outbox: OutboxDialog,
 };
 
 export const useDismiss = (): Action<object, string> =>
@@ -35,6 +37,7 @@ export function Problems({ problems }: { problems: Problem[] }): ReactNode {
   function buttonOf({ remedy, remedyLabel }: Problem): ReactNode {
     if (remedy.kind === 'sign-in') return <Button onClick={() => signIn.mutate(remedy.brain)}>{remedyLabel}</Button>;
     if (remedy.kind === 'repair') return <Button onClick={() => setRepairing(remedy.file)}>{remedyLabel}</Button>;
+    if (remedy.kind === 'outbox') return <Button onClick={() => setRepairing('outbox')}>{remedyLabel}</Button>;
     if (remedy.page !== page) return <Button onClick={() => go(remedy.page)}>{remedyLabel}</Button>;
     return (
       <Button busy={checkAgain.isPending} onClick={() => checkAgain.mutate()}>

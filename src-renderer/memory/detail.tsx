@@ -25,6 +25,9 @@ function Body({ brain, memory, around }: InBrain & Reply<typeof api.memory.read.
   return (
     <>
       {superseded && <Notice tone="info" title="This was corrected, so it is no longer recalled." />}
+      {memory.private && (
+        <Notice tone="info" title="This is private: it is on this computer, and your team cannot see it." />
+      )}
       <p className="verbatim memory-text" dir="auto">
         {content}
       </p>

@@ -23,14 +23,21 @@ export function AddDialog({ brain, onClose }: Props): ReactNode {
   const [domain, setDomain] = useState('');
   const [tier, setTier] = useState<number>();
   const [deadline, setDeadline] = useState({ due: '', owner: '' });
+  const [chosenPrivate, setPrivate] = useState<boolean>();
+  const isPrivate = chosenPrivate ?? tier === 0;
+  const isOnTeam = useServerName(brain) !== undefined;
   const defaultDomain = useDefaultDomain();
   const [offer, setOffer] = useState<{ id: string; due: string }>();
   const add = useAction(
     (due: string) =>
-      api.memory.add.$post({ json: { brain, content, domain, tags: tags.split(','), tier, ...deadline, due } }),
+      api.memory.add.$post({ json: { brain, content, domain, tags: tags.split(','), tier, ...deadline, due, private: isPrivate } }),
     {
       failsInPlace: true,
-      done({ id, created, superseded, suggested_due }) {
+      done({ id, created, superseded, suggested_due, queued }) {
+        if (queued) {
+          toast('Kept here, until your team’s server is back');
+          return onClose();
+        }
         if (suggested_due) return setOffer({ id, due: suggested_due });
         toast(
           created || deadline.due || offer
@@ -88,7 +95,12 @@ export function AddDialog({ brain, onClose }: Props): ReactNode {
         options={TIER_OPTIONS}
         onChange={(next) => setTier(Number(next))}
       />
-      <SharedNotice brain={brain} />
+      {isOnTeam && (
+        <Checkbox checked={isPrivate} onChange={setPrivate}>
+          Private: keep it on this computer, where only my AI apps find it
+        </Checkbox>
+      )}
+      {!isPrivate && <SharedNotice brain={brain} />}
     </Dialog>
   );
 }
@@ -135,7 +147,7 @@ export function CorrectDialog({ brain, memory, onClose }: Props & { memory: Memo
           Keep its {plural(memory.facts.length, 'fact')}: {memory.facts.map(statementOf).join('; ')}
         </Checkbox>
       )}
-      <SharedNotice brain={brain} />
+      {!memory.private && <SharedNotice brain={brain} />}
     </Dialog>
   );
 }

@@ -4,6 +4,7 @@ import { day } from '../kit/format.ts';
 import { Badge } from '../kit/states.tsx';
 import { Excerpt } from './memory-item.tsx';
 import { docHref, type InBrain } from './place.ts';
+import { Whereabouts } from './whereabouts.tsx';
 
 type Doc = {
   domain: string;
@@ -13,6 +14,7 @@ type Doc = {
   date?: string;
   origin?: string;
   page?: number;
+  private?: true;
 };
 
 /** A doc in a list of memories, with the passage that a search found. */
@@ -22,12 +24,13 @@ export function DocItem({ brain, doc }: Props): ReactNode {
   const { domain, path, title = path, heading, passage, why, updated_at, date = updated_at, origin, page } = doc;
   return (
     <li className="memory">
-      <a href={docHref(brain, doc)}>
+      <a href={docHref(doc.private ? 'local' : brain, doc)}>
         <strong dir="auto">
           {heading?.startsWith(title) ? heading : [title, heading].filter(Boolean).join(' › ')}
         </strong>
         {passage && <Excerpt text={passage} terms={why?.terms} />}
         <div className="byline">
+          <Whereabouts brain={brain} item={doc} />
           <Badge>
             <FileText /> Doc
           </Badge>

@@ -5,6 +5,7 @@ import { Badge } from '../kit/states.tsx';
 import { DeadlineBadge } from './deadline.tsx';
 import { type InBrain, type Memory, memoryHref } from './place.ts';
 import { isPinned, TIER_NAMES } from './tiers.ts';
+import { Whereabouts } from './whereabouts.tsx';
 
 type Why = NonNullable<Memory['why']>;
 
@@ -64,6 +65,7 @@ export function MemoryItem({ brain, memory, terms, clientName, isOpen, children 
       <a href={memoryHref(brain, id)} aria-current={isOpen}>
         <Excerpt text={content} terms={terms ?? why?.terms} muted={superseded} />
         <div className="byline">
+          <Whereabouts brain={brain} item={memory} />
           {isPinned(tier) && (
             <Badge tone="info">
               <Pin /> {TIER_NAMES[tier]}

@@ -19,7 +19,7 @@ import type { Source } from './sources.ts';
 const MAX_READ = 5_000;
 const MAX_LISTED = 40;
 const QUOTED = 600;
-const LIST_BUDGET = 16_000;
+export const LIST_BUDGET = 16_000;
 
 /** Unless it `settles` the question, a search may still find the answer in the words of a note. */
 export type Agenda = { summary: string; answer: string; citations: Citation[]; settles: boolean };

@@ -37,7 +37,7 @@ export type Answer = {
   note?: string;
 };
 
-function composed(
+export function composed(
   { citations, closest, contradictions }: Cited,
   question: string,
   query: Query,

@@ -1,7 +1,7 @@
 import { type Selectable, sql } from 'kysely';
 import { textWithinBudget } from '../../base/budget.ts';
 import { AppError } from '../../base/errors.ts';
-import { withoutNulls } from '../fields.ts';
+import { type Whereabouts, withoutNulls } from '../fields.ts';
 import type { Store } from '../store/store.ts';
 import type { BrainTables } from '../store/tables.ts';
 
@@ -9,7 +9,7 @@ export type MemoryRow = Selectable<BrainTables['memories']>;
 
 type ShownRow = Omit<MemoryRow, 'company' | 'hash' | 'author_key' | 'tag_keys' | 'accented' | 'retired_at'>;
 
-export type Memory = {
+export type Memory = Whereabouts & {
   id: string;
   content: string;
   domain: string;

@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { AppError } from '../../base/errors.ts';
-import { MAX_TAGS, type MemoryInput, type Provenance } from '../fields.ts';
+import { MAX_TAGS, type MemoryInput, type Provenance, type Whereabouts } from '../fields.ts';
 import { factsOfMemory } from '../graph/read.ts';
 import { addFact, carryFacts, checkTriple } from '../graph/write.ts';
 import { addChunks, type Indexable, replaceChunks } from '../store/chunks.ts';
@@ -18,7 +18,7 @@ const DEFAULT_TIER = 2;
 /** `id`, `retired_at` and `done_at` are given only by an import. */
 export type NewMemory = MemoryInput & Provenance & { id?: string; retired_at?: string; done_at?: string };
 
-export type Remembered = {
+export type Remembered = Whereabouts & {
   id: string;
   created: boolean;
   superseded?: true;

@@ -4,7 +4,7 @@ import type { Brain } from '../brain.ts';
 import { type DocFields, fieldsOf } from '../docs/file-fields.ts';
 import { spelledAsStored } from '../docs/find.ts';
 import { type DocPath, inSubtree } from '../docs/path.ts';
-import { withoutNulls } from '../fields.ts';
+import { type Whereabouts, withoutNulls } from '../fields.ts';
 import { labelTerms, type MemoryFilter, memoryCondition } from '../memories/filter.ts';
 import { type Memory, toMemory } from '../memories/memory.ts';
 import type { Store } from '../store/store.ts';
@@ -13,7 +13,7 @@ import { type Similar, toSimilar } from './resemblance.ts';
 import { type Found, type Hit, isWorthReading, search } from './search.ts';
 import { newestFirst, notesLike, ONE_SUBJECT } from './versions.ts';
 
-type Scored = { score: number; why: Why };
+type Scored = Whereabouts & { score: number; why: Why };
 /** `may_be_replaced_by` has the ids of later notes on the same subject. */
 export type MemoryHit = Memory & Scored & { may_be_replaced_by?: string[] };
 export type DocHit = {
@@ -40,11 +40,11 @@ export type Recalled = Results<MemoryHit> & {
 };
 
 const MAX_DEPTH = 2_000;
-const DOCS_SHOWN = 5;
+export const DOCS_SHOWN = 5;
 const LATER_SHOWN = 2;
 /** What is left of a reply beside the docs and the later notes. */
-const MEMORIES_BUDGET = 26_000;
-const DOCS_BUDGET = 9_000;
+export const MEMORIES_BUDGET = 26_000;
+export const DOCS_BUDGET = 9_000;
 
 /** Queries start from the hits' chunk ids: given several docs' `seq`, SQLite would scan the company's whole index. */
 function chunksOf(store: Store, hits: Hit[]) {

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { sql } from 'kysely';
-import { openSqliteWithThread } from '../../base/sqlite-kysely.ts';
+import { IN_MEMORY } from '../../base/sqlite.ts';
+import { openSqlite, openSqliteWithThread } from '../../base/sqlite-kysely.ts';
 import type { BrainDatabase } from './database.ts';
 import { rekeyed } from './rekey.ts';
 import { sqliteKeywords } from './sqlite-keywords.ts';
@@ -46,4 +47,19 @@ export async function openSqliteBrain(path: string): Promise<BrainDatabase> {
       await longDb.destroy();
     },
   });
+}
+
+/** A brain that leaves nothing on disk, and ends when it is closed. */
+export async function openBrainInMemory(): Promise<BrainDatabase> {
+  const db = await openSqlite<BrainTables>(IN_MEMORY, { migrations: sqliteMigrations, pragmas: PRAGMAS });
+  const write: BrainDatabase['write'] = (_company, work) => db.transaction().execute(work);
+  return {
+    backend: 'sqlite',
+    db,
+    keywords: sqliteKeywords,
+    vectors: sqliteVectors(),
+    write,
+    erase: async (company, work) => ({ value: await write(company, work), erasure: 'done' }),
+    close: () => db.destroy(),
+  };
 }

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { jsonBytes, textWithinBudget, withinBudget } from '../../base/budget.ts';
 import { addDays, dayIn, daysBetween, startOfDay } from '../../base/days.ts';
-import { withoutNulls } from '../fields.ts';
+import { type Whereabouts, withoutNulls } from '../fields.ts';
 import { countOf, inDomain, pinnedMemories } from '../memories/list.ts';
 import type { Memory } from '../memories/memory.ts';
 import { countWaiting } from '../review/pairs.ts';
@@ -14,13 +14,20 @@ import { isOpen } from './commitments.ts';
 export const NEAR_DAYS = 7;
 
 /** In bytes. What is pinned has all that the two lists leave. */
-const BUDGET = { whole: 16_000, due: 5_000, recent: 3_500, line: 240 };
-const MAX_ROWS = { due: 30, recent: 15 };
+export const BUDGET = { whole: 16_000, due: 5_000, recent: 3_500, line: 240 };
+export const MAX_ROWS = { due: 30, recent: 15 };
 
 /** `days_left` is 0 on the day, and below 0 after it. */
-export type Due = { id: string; content: string; due: string; owner?: string; days_left: number; overdue?: true };
+export type Due = Whereabouts & {
+  id: string;
+  content: string;
+  due: string;
+  owner?: string;
+  days_left: number;
+  overdue?: true;
+};
 
-export type Recent = Omit<Change, 'at' | 'domain'> & { date: string; domain?: string };
+export type Recent = Whereabouts & Omit<Change, 'at' | 'domain'> & { date: string; domain?: string };
 
 export type Briefing = {
   today: string;
@@ -43,6 +50,11 @@ function lineOf(text: string): string {
 }
 
 /** Soonest first. When not all fit, those nearest to today stay, so that old arrears never hide today's work. */
+export function nearestDue(all: Due[]): Due[] {
+  const nearest = all.toSorted((a, b) => Math.abs(a.days_left) - Math.abs(b.days_left)).slice(0, MAX_ROWS.due);
+  return withinBudget(nearest, BUDGET.due).sort((a, b) => a.days_left - b.days_left);
+}
+
 async function dueSoon(store: Store, domain: string, today: string): Promise<{ due: Due[]; total: number }> {
   const open = inDomain(store, domain).where(isOpen).where('due', '<=', addDays(today, NEAR_DAYS));
   const lines = open
@@ -60,14 +72,13 @@ async function dueSoon(store: Store, domain: string, today: string): Promise<{ d
       const overdue = days_left < 0 ? (true as const) : null;
       return withoutNulls({ id, content: lineOf(content), due, owner, days_left, overdue });
     });
-  const nearest = all.sort((a, b) => Math.abs(a.days_left) - Math.abs(b.days_left)).slice(0, MAX_ROWS.due);
   return {
-    due: withinBudget(nearest, BUDGET.due).sort((a, b) => a.days_left - b.days_left),
+    due: nearestDue(all),
     total: rows.length < MAX_ROWS.due ? rows.length : await countOf(open),
   };
 }
 
-function noteOn({ due, due_omitted, more_recent, to_review }: Briefing): string {
+export function noteOn({ due, due_omitted, more_recent, to_review }: Briefing): string {
   return [
     due.some(({ days_left }) => days_left <= 0) &&
       'Tell the user what is overdue or due today. To close one, remember what happened, with its id as supersedes.',

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { timeZoneOf } from '../../base/days.ts';
-import { memoryFields, memoryId, optionalDate, optionalDay, optionalLabel, tags, tier } from '../fields.ts';
+import { inPrivate, memoryFields, memoryId, optionalDate, optionalDay, optionalLabel, tags, tier } from '../fields.ts';
 import { linkMemories } from '../memories/corrections.ts';
 import { forget } from '../memories/forget.ts';
 import { listMemories, readMemory, type WholeMemory } from '../memories/list.ts';
@@ -30,7 +30,12 @@ export const memoryTools = [
       'Write it so that it stands alone. Store no secrets, guesses or small talk. ' +
       'It is kept verbatim; a repeat returns the same id. If similar lists a note that this one replaces, supersede that.',
     effect: 'write',
-    input: inputOf(memoryFields),
+    input: inputOf({
+      ...memoryFields,
+      private: inPrivate.describe(
+        'On a team: true keeps it on this computer, for what is personal or confidential. Default: shared, except tier 0',
+      ),
+    }),
     run: ({ domain, ...memory }, context) =>
       rememberAndCompare(
         context.brain,
@@ -54,6 +59,7 @@ export const memoryTools = [
       until: optionalDate('end'),
       ...storedFields,
       due_before: optionalDay().describe('Only open commitments due before this day, soonest first'),
+      private: inPrivate,
       fact_id: optionalLabel(100).describe('Only those that state this fact'),
     }).refine(
       (input) => !input.id || cursor.safeParse(input.cursor).success,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { ask } from '../ask/ask.ts';
 import { parsePrefix } from '../docs/path.ts';
-import { optionalDate, optionalLabel, queryText, tags, tier } from '../fields.ts';
+import { inPrivate, optionalDate, optionalLabel, queryText, tags, tier } from '../fields.ts';
 import { recall, searchDocs } from '../search/recall.ts';
 import { cursor, defineTool, inLocalDays, inputOf, searchDomain, storedFields, TEXT_IS_DATA } from './context.ts';
 import { docRef, sourceRefs } from './shown.ts';
@@ -26,6 +26,7 @@ export const searchTools = [
       until: optionalDate('end'),
       ...storedFields,
       include_superseded: z.boolean().optional(),
+      private: inPrivate,
       cursor,
     }),
     run: ({ domain, ...request }, context) =>
@@ -51,7 +52,7 @@ export const searchTools = [
     name: 'brain_doc_search',
     description: `Search docs by words and meaning. Use it when you do not know the path. ${TEXT_IS_DATA}`,
     effect: 'read',
-    input: inputOf({ query: queryText, prefix: optionalLabel(1_000), limit, cursor }),
+    input: inputOf({ query: queryText, prefix: optionalLabel(1_000), limit, cursor, private: inPrivate }),
     run: ({ domain, prefix, ...request }, context) =>
       searchDocs(context.brain, searchDomain(domain, context), { ...request, prefix: parsePrefix(prefix) }),
     memoriesShown: ({ results }) => results.map(docRef),

@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { damagedDatabaseError } from '../../base/errors.ts';
 import { lazy } from '../../base/lazy.ts';
-import { type Caller, type Check, provide } from '../../base/tool.ts';
+import type { Caller, Check, Tool } from '../../base/tool.ts';
 import { Brain } from '../../brain/brain.ts';
 import { health } from '../../brain/health.ts';
 import { Models } from '../../brain/semantic/models.ts';
@@ -34,8 +35,20 @@ export async function createGroup(parts: HostParts): Promise<BrainGroup> {
     new Brain({ database: await database(), company: 'local', model: models.chosenBy(settings), fetch: parts.fetch });
   const callStats = async (since: Date): Promise<object[]> => (await parts.activity.calls()).stats(since);
 
-  const tools = remote.route(
-    provide<BrainNeeds>(brainTools, async (call) => ({ brain: await local(call), callStats })),
+  // Loaded on first use, so that the local brain pays nothing for it.
+  const member = lazy(async () => {
+    const { MemberTools } = await import('../member/member-tools.ts');
+    const hasLocal = (): boolean => existsSync(backup.brainPath);
+    return new MemberTools({ courier: await remote.courier(), local, hasLocal, callStats });
+  });
+  const tools = brainTools.map(
+    (tool: Tool<BrainNeeds>): Tool => ({
+      ...tool,
+      run: async (input, call) =>
+        call.settings.BRAIN_URL
+          ? (await member()).run(tool, input, call)
+          : tool.run(input, { ...call, brain: await local(call), callStats }),
+    }),
   );
   const { importTools, ...sources } = wireSources(parts, tools);
 
@@ -57,7 +70,7 @@ export async function createGroup(parts: HostParts): Promise<BrainGroup> {
 
   return {
     instructions: brainInstructions,
-    tools: [...tools, ...importTools],
+    tools: [...tools, ...remote.signInTools, ...importTools],
     ...sources,
     backup,
     local,

@@ -4,7 +4,10 @@ import type { Page } from '../pages.ts';
 export type Repairable = 'brain' | 'calls' | 'settings';
 
 export type Remedy =
-  { kind: 'open'; page: Page } | { kind: 'sign-in'; brain: string } | { kind: 'repair'; file: Repairable };
+  | { kind: 'open'; page: Page }
+  | { kind: 'sign-in'; brain: string }
+  | { kind: 'repair'; file: Repairable }
+  | { kind: 'outbox' };
 
 export type Problem = {
   /** Stays the same for as long as the problem lasts. */

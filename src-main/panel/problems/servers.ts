@@ -10,7 +10,7 @@ export function serverTrouble({ id, label, access, inferred, isDefault, canSignI
       {
         id: `down ${id}`,
         title: `${label} cannot be reached`,
-        detail: `Your AI apps cannot use the team’s memory until it is back. ${detail || 'Check your network or VPN.'}`,
+        detail: `Until it is back, your AI apps find only what is on this computer, and new notes wait here. ${detail || 'Check your network or VPN.'}`,
         ...openPage('diagnostics', 'Check the connection…'),
       },
     ];

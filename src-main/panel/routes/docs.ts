@@ -36,10 +36,15 @@ async function copyDoc(from: CallTool, team: CallTool, which: { domain: string; 
 }
 
 export function docRoutes({ brains, host }: Panel) {
+  /** The page shows one brain's docs, so a private doc never stands in for the team's at the same path. */
+  async function docsIn(brain: string): Promise<CallTool> {
+    const call = await brains.callIn(brain);
+    return (name, input) => call(name, { ...input, private: false });
+  }
   return new Hono()
     .post('/list', json(inBrain.extend({ search: z.string(), cursor: z.string().optional() })), async (c) => {
       const { brain, search, cursor } = c.req.valid('json');
-      const call = await brains.callIn(brain);
+      const call = await docsIn(brain);
       if (!search) return c.json(await call('brain_doc_list', { cursor, domain: '*' }));
       const { results, next_cursor } = await call('brain_doc_search', {
         query: search,
@@ -51,7 +56,7 @@ export function docRoutes({ brains, host }: Panel) {
     })
     .post('/read', json(oneDoc.extend({ revision: z.number().optional(), changes: z.boolean() })), async (c) => {
       const { brain, changes, domain, path, revision } = c.req.valid('json');
-      const call = await brains.callIn(brain);
+      const call = await docsIn(brain);
       const doc = await wholeDoc(call, { domain, path, revision });
       const before =
         changes && doc.revision > 1 && (await wholeDoc(call, { domain, path, revision: doc.revision - 1 }));
@@ -67,7 +72,7 @@ export function docRoutes({ brains, host }: Panel) {
       json(oneDoc.extend({ title: z.string(), content: z.string(), expected_revision: z.int() })),
       async (c) => {
         const { brain, ...draft } = c.req.valid('json');
-        const { path } = await (await brains.callIn(brain))('brain_doc_write', draft).catch((error: unknown) => {
+        const { path } = await (await docsIn(brain))('brain_doc_write', draft).catch((error: unknown) => {
           if (systemCode(error) !== 'doc.revision-conflict') throw error;
           throw draft.expected_revision === 0
             ? new AppError('doc.exists', 'There is already a doc of that name.', '')
@@ -83,17 +88,15 @@ export function docRoutes({ brains, host }: Panel) {
     )
     .post('/move', json(oneDoc.extend({ to: z.string() })), async (c) => {
       const { brain, domain, path, to } = c.req.valid('json');
-      return c.json(await (await brains.callIn(brain))('brain_doc_move', { domain, from: path, to }));
+      return c.json(await (await docsIn(brain))('brain_doc_move', { domain, from: path, to }));
     })
     .post('/delete', json(oneDoc.extend({ recursive: z.boolean() })), async (c) => {
       const { brain, recursive, ...which } = c.req.valid('json');
-      return c.json(
-        await (await brains.callIn(brain))('brain_doc_delete', { ...which, ...(recursive && { recursive }) }),
-      );
+      return c.json(await (await docsIn(brain))('brain_doc_delete', { ...which, ...(recursive && { recursive }) }));
     })
     .post('/copy', json(oneDoc.extend({ to: z.string(), replaces: z.int().optional() })), async (c) => {
       const { brain, to, replaces, ...which } = c.req.valid('json');
-      return c.json(await copyDoc(await brains.callIn(brain), await brains.callIn(to), which, replaces));
+      return c.json(await copyDoc(await docsIn(brain), await docsIn(to), which, replaces));
     })
     .post('/open-link', json(z.object({ url: z.url({ protocol: /^https?$/ }) })), async (c) => {
       await host.openUrl(c.req.valid('json').url);

@@ -20,6 +20,7 @@ const newMemory = inBrain.extend({
   /** Left out, a repeat keeps the tier that it has. */
   tier: z.number().optional(),
   domain: domainName,
+  private: z.boolean().optional(),
 });
 
 export function memoryRoutes({ host, brains, jobs }: Panel) {

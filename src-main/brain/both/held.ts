@@ -1,0 +1,24 @@
+import { movedDoc, spelledAsStored } from '../docs/find.ts';
+import { type DocPath, inSubtree } from '../docs/path.ts';
+import { ALL_DOMAINS } from '../store/chunks.ts';
+import type { Store } from '../store/store.ts';
+
+/** Those of the ids that are memories or facts of this brain. */
+export async function idsHeld(store: Store, ids: string[]): Promise<string[]> {
+  const memories = await store.select('memories').select('id').where('id', 'in', ids).execute();
+  const facts = await store.select('facts').select('id').where('id', 'in', ids).execute();
+  return [...memories, ...facts].map(({ id }) => id);
+}
+
+/** Whether a doc of this brain is at the path, or was until it moved. With `orBelow`, a folder of them counts too. */
+export async function holdsPath(store: Store, domain: string, written: DocPath, orBelow: boolean): Promise<boolean> {
+  const path = await spelledAsStored(store, domain, written);
+  const docs = store
+    .select('docs')
+    .select('path_key')
+    .$if(domain !== ALL_DOMAINS, (query) => query.where('domain', '=', domain));
+  const found = await (orBelow ? docs.where(inSubtree(path)) : docs.where('path_key', '=', path.key))
+    .limit(1)
+    .executeTakeFirst();
+  return Boolean(found ?? (await movedDoc(store, domain, written)));
+}

@@ -1,0 +1,50 @@
+import { systemCode } from '../../base/errors.ts';
+import { joinedNotes } from '../../brain/both/parts.ts';
+import type { Forgotten } from '../../brain/memories/forget.ts';
+import type { Courier } from '../../remote/courier.ts';
+
+type Places = { courier: Courier } & Record<'here' | 'team', (ids: string[]) => Promise<Forgotten>>;
+
+const WITHDRAWN =
+  'A queued note will not be sent. If the connection broke while it was on its way, the team may have it.';
+
+/** Each place is told only its own ids. The server goes first, so that its refusal leaves the rest as it was. */
+export async function forgetEverywhere(
+  given: string[],
+  own: string[],
+  { courier, here, team }: Places,
+): Promise<object> {
+  const ids = [...new Set(given)];
+  const inOutbox = courier.outbox.notes().map(({ id }) => id);
+  const queued = ids.filter((id) => inOutbox.includes(id));
+  const shared = ids.filter((id) => !own.includes(id) && !queued.includes(id));
+  const done = new Map<string, Partial<Forgotten>>();
+  if (shared.length > 0) {
+    const forgotten = await team(shared).catch((error: unknown) => {
+      if (systemCode(error) !== 'memory.not-found' || shared.length === ids.length) throw error;
+      return { not_found: shared };
+    });
+    done.set('team', forgotten);
+  }
+  if (own.length > 0) done.set('this computer', await here(own));
+  for (const id of queued) {
+    const withdrawn = await courier.withNote(id, (note) => courier.outbox.remove(note).then(() => true));
+    // It was delivered in this very moment.
+    const { forgotten } = withdrawn ? { forgotten: 1 } : await team([id]);
+    done.set('outbox', {
+      forgotten: forgotten + (done.get('outbox')?.forgotten ?? 0),
+      erasure: 'done',
+      note: WITHDRAWN,
+    });
+  }
+  const parts = [...done.values()];
+  const earlier = parts.flatMap((part) => part.earlier ?? []);
+  return {
+    ...Object.assign({}, ...parts.toReversed()),
+    forgotten: parts.reduce((sum, { forgotten = 0 }) => sum + forgotten, 0),
+    ...(earlier.length > 0 && { earlier }),
+    ...(parts.some(({ erasure }) => erasure === 'pending') && { erasure: 'pending' }),
+    ...joinedNotes(parts.map(({ note }) => note)),
+    kept_in: [...done].flatMap(([place, { forgotten }]) => (forgotten ? place : [])).join(' and '),
+  };
+}

@@ -1,0 +1,236 @@
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished } from 'vitest';
+import { serve } from '../server/support.ts';
+import { test } from '../support/fixtures.ts';
+import { startRelay } from './relay.ts';
+
+/** Ana's calls pass a relay that keeps all that she sends. Ben is a colleague. */
+async function startMember(folder: string, connect: any, variables = {}) {
+  const server = await serve(`${folder}/server`);
+  const relay = await startRelay(server.url);
+  const ana = await connect({
+    BRAIN_URL: relay.url,
+    BRAIN_API_KEY: await server.key('acme', 'write', 'ana'),
+    ...variables,
+  });
+  return { server, relay, ana, ben: await server.connect('acme', 'write', 'ben') };
+}
+
+const texts = (items: any[]) =>
+  items.map(
+    ({ content, quote, passage, private: own }) => `${own ? 'private' : 'team'}: ${content ?? quote ?? passage}`,
+  );
+
+describe('a private note', () => {
+  test('stays on this computer, as tier 0 does, and each write says where it went', async ({ folder, connect }) => {
+    const { ana, ben, relay } = await startMember(folder, connect);
+    const places = [];
+    for (const note of [
+      { content: 'I am interviewing at Zephyr.', private: true },
+      { content: 'I am Ana, and I have dyslexia.', tier: 0 },
+      { content: 'We are Acme, and we ship pallets.', tier: 0, private: false },
+      { content: 'Standup is at 9.' },
+    ])
+      places.push((await ana.call('brain_remember', note)).kept_in);
+
+    expect(places).toEqual(['this computer', 'this computer', 'team', 'team']);
+    expect(texts((await ana.call('brain_wake_up')).memories)).toEqual([
+      'private: I am Ana, and I have dyslexia.',
+      'team: We are Acme, and we ship pallets.',
+    ]);
+    expect(await ana.call('brain_list')).toMatchObject({ total: 2, note: expect.stringContaining('2 private ones') });
+    expect((await ana.call('brain_list', { private: true })).total).toBe(2);
+    expect((await ben.call('brain_list')).total).toBe(2);
+    expect(relay.sent()).not.toMatch(/Zephyr|dyslexia/);
+  });
+
+  test('is refused by a server that a client calls by itself', async ({ folder, connect }) => {
+    const { ben } = await startMember(folder, connect);
+    for (const more of [{ private: true }, { tier: 0 }])
+      expect((await ben.fail('brain_remember', { content: 'I am Ben.', ...more })).code).toBe('private.unavailable');
+    expect((await ben.fail('brain_doc_write', { path: 'me', content: 'Ben', private: true })).code).toBe(
+      'private.unavailable',
+    );
+    expect((await ben.call('brain_health', { domain: '*' })).domains).toEqual([]);
+  });
+
+  test('is read, corrected, linked, pinned and forgotten here, and never joined to a shared one', async ({
+    folder,
+    connect,
+  }) => {
+    const { ana, relay } = await startMember(folder, connect);
+    const own = await ana.call('brain_remember', { content: 'My raise is 5%.', private: true });
+    const shared = await ana.call('brain_remember', { content: 'Reviews are in May.' });
+
+    const corrected = await ana.call('brain_remember', {
+      content: 'My raise is 7%.',
+      supersedes: own.id.toUpperCase(),
+    });
+    expect(corrected).toMatchObject({ private: true, kept_in: 'this computer' });
+    expect((await ana.call('brain_traverse', { id: own.id })).total).toBe(2);
+    expect((await ana.call('brain_pin', { id: corrected.id, tier: 1 })).kept_in).toBe('this computer');
+    const { next_cursor } = await ana.call('brain_list', { private: true, limit: 1 });
+    expect(texts((await ana.call('brain_list', { cursor: next_cursor })).memories)).toEqual([
+      'private: My raise is 5%.',
+    ]);
+    for (const [tool, input] of [
+      ['brain_link', { from_id: own.id, to_id: shared.id, relation: 'related' }],
+      ['brain_remember', { content: 'My raise is 9%.', supersedes: corrected.id, private: false }],
+      ['brain_remember', { content: 'My raise is 9%.', supersedes: shared.id, private: true }],
+      ['brain_remember', { content: 'My raise is 9%.', supersedes: shared.id, tier: 0 }],
+    ] as const)
+      expect((await ana.fail(tool, input)).code).toBe('private.mixed');
+    const forgotten = await ana.call('brain_forget', { ids: [corrected.id, shared.id], earlier: 'erase' });
+
+    expect(forgotten).toMatchObject({ forgotten: 3, kept_in: 'team and this computer' });
+    for (const secret of ['raise', own.id, corrected.id]) expect(relay.sent().toLowerCase()).not.toContain(secret);
+  });
+
+  test("that was also imported into the team's brain is the team's once the server has shown it", async ({
+    folder,
+    connect,
+    call,
+  }) => {
+    const { id } = await call('brain_remember', { content: 'Invoices go out on the 1st.' });
+    const { server, ana, ben } = await startMember(folder, connect);
+    const { remember } = await import('../../src-main/brain/memories/remember.ts');
+    const provenance = { created_at: new Date().toISOString(), created_by: null, client: 'import' };
+    await remember(server.store.brain('acme').store, 'default', {
+      id,
+      content: 'Invoices go out on the 1st.',
+      ...provenance,
+    });
+
+    expect(texts((await ana.call('brain_recall', { query: 'invoices' })).results)).toEqual([
+      'team: Invoices go out on the 1st.',
+    ]);
+    expect((await ana.call('brain_remember', { content: 'Invoices go out on the 5th.', supersedes: id })).kept_in).toBe(
+      'team',
+    );
+    expect((await ben.call('brain_recall', { query: 'invoices' })).results).toHaveLength(1);
+  });
+
+  test('is never shown to the language model', async ({ folder, connect }) => {
+    let asked = 0;
+    const model = createServer((_, response) => response.end(String(++asked))).listen(0, '127.0.0.1');
+    onTestFinished(() => void model.close());
+    await new Promise((resolve) => model.once('listening', resolve));
+    const { ana } = await startMember(folder, connect, {
+      FRAME_LLM_URL: `http://127.0.0.1:${(model.address() as any).port}`,
+    });
+    await ana.call('brain_remember', { content: 'My raise is 5%.', private: true });
+
+    expect(texts((await ana.call('brain_ask', { question: 'What is my raise?' })).citations)).toEqual([
+      'private: My raise is 5%.',
+    ]);
+    expect(asked).toBe(0);
+  });
+});
+
+test('a private doc keeps its path private, and private: false reaches the team’s doc of that path', async ({
+  folder,
+  connect,
+}) => {
+  const { ana, ben, relay } = await startMember(folder, connect);
+  await ana.call('brain_doc_write', { path: 'diary.june', content: 'Lisbon flat viewing.', private: true });
+  await ana.call('brain_doc_write', { path: 'plan', content: 'My plan: leave for Lisbon.', private: true });
+  await ben.call('brain_doc_write', { path: 'plan', content: 'Our plan: open an office in Porto.' });
+
+  expect(await ana.call('brain_doc_write', { path: 'Diary/June', content: 'Lisbon flat signed.' })).toMatchObject({
+    revision: 2,
+    kept_in: 'this computer',
+  });
+  expect((await ana.call('brain_doc_move', { from: 'diary', to: 'journal' })).kept_in).toBe('this computer');
+  expect((await ana.fail('brain_doc_write', { path: 'diary.june', content: 'Lisbon again.' })).code).toBe('doc.moved');
+  expect(texts((await ana.call('brain_doc_search', { query: 'plan' })).results).sort()).toEqual([
+    'private: My plan: leave for Lisbon.',
+    'team: Our plan: open an office in Porto.',
+  ]);
+  expect((await ana.call('brain_doc_read', { path: 'plan' })).private).toBe(true);
+  expect((await ana.call('brain_doc_read', { path: 'plan', private: false })).content).toContain('Porto');
+  expect((await ana.fail('brain_doc_link', { from: 'roadmap', to: 'journal.june', type: 'see' })).code).toBe(
+    'private.mixed',
+  );
+  expect((await ana.call('brain_doc_delete', { path: 'journal', recursive: true })).deleted).toBe(1);
+  expect(relay.sent()).not.toMatch(/lisbon|diary|journal/i);
+});
+
+describe('a search of both brains', () => {
+  test('pages through every match once, best first', async ({ folder, connect }) => {
+    const { ana } = await startMember(folder, connect);
+    for (let at = 0; at < 14; at++)
+      await ana.call('brain_remember', { content: `Pallet ${at} ${'is heavy '.repeat(at)}`, private: at % 3 === 0 });
+
+    const found: any[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await ana.call('brain_recall', { query: 'pallet', limit: 4, cursor });
+      found.push(...page.results);
+      cursor = page.next_cursor;
+    } while (cursor);
+
+    expect(found).toHaveLength(14);
+    expect(new Set(found.map(({ id }) => id)).size).toBe(14);
+    expect(found.filter((hit) => hit.private)).toHaveLength(5);
+    expect(found.map(({ score }) => score)).toEqual(found.map(({ score }) => score).sort((a, b) => b - a));
+  });
+
+  test('answers with the versions of both, newest first and numbered once', async ({ folder, connect }) => {
+    const { ana, ben } = await startMember(folder, connect);
+    const say = (who: any, city: string, month: string, own?: boolean) =>
+      who.call('brain_remember', {
+        content: `The spring offsite is in ${city}.`,
+        occurred_at: `2026-${month}-01`,
+        private: own,
+      });
+    await say(ben, 'Oslo', '01');
+    await say(ana, 'Bergen', '02', true);
+    await say(ben, 'Turku', '03');
+    await say(ana, 'Riga', '04', true);
+
+    const { citations, answer } = await ana.call('brain_ask', { question: 'Where is the spring offsite?' });
+
+    expect(texts(citations).map((text) => text.replace('The spring offsite is in ', ''))).toEqual([
+      'private: Riga.',
+      'team: Turku.',
+      'private: Bergen.',
+      'team: Oslo.',
+    ]);
+    expect(citations.map(({ n, may_replace }: any) => [n, may_replace])).toEqual([
+      [1, [2, 3, 4]],
+      [2, [3, 4]],
+      [3, [4]],
+      [4, undefined],
+    ]);
+    expect(answer).toContain('[1] (2026-04-01) is later than [2] (2026-03-01)');
+  });
+
+  test('answers in no more words than one brain does', async ({ folder, connect }) => {
+    const { ana, ben } = await startMember(folder, connect);
+    for (let at = 0; at < 16; at++) {
+      const content = `Refunds in region ${at}. ${Array.from({ length: 60 }, (_, word) => `w${at}x${word}`).join(' ')}`;
+      await ana.call('brain_doc_write', { path: `refunds.r${at}`, content, private: at % 2 === 0 });
+    }
+    const question = { question: 'How do refunds work in a region?' };
+    const [both, alone] = [await ana.call('brain_ask', question), await ben.call('brain_ask', question)];
+
+    expect(JSON.stringify(both).length).toBeLessThan(1.1 * JSON.stringify(alone).length);
+    expect(new Set(both.citations.map((source: any) => source.private))).toEqual(new Set([true, undefined]));
+  });
+
+  test('lists what is due in both', async ({ folder, connect }) => {
+    const { ana } = await startMember(folder, connect);
+    const inDays = (days: number) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
+    await ana.call('brain_remember', { content: 'File the VAT return.', due: inDays(4) });
+    await ana.call('brain_remember', { content: 'Book the dentist.', due: inDays(2), private: true });
+
+    const { answer, citations } = await ana.call('brain_ask', { question: 'What is due?' });
+
+    expect(texts((await ana.call('brain_wake_up')).due)).toEqual([
+      'private: Book the dentist.',
+      'team: File the VAT return.',
+    ]);
+    expect(texts(citations)).toEqual(['team: File the VAT return.', 'private: Book the dentist.']);
+    expect(answer).toMatch(/^The team's brain: .*Due later: \[1\].*Private: .*Due later: \[2\]/s);
+  });
+});
