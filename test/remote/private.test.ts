@@ -211,7 +211,7 @@ describe('a search of both brains', () => {
       const content = `Refunds in region ${at}. ${Array.from({ length: 60 }, (_, word) => `w${at}x${word}`).join(' ')}`;
       await ana.call('brain_doc_write', { path: `refunds.r${at}`, content, private: at % 2 === 0 });
     }
-    const question = { question: 'How do refunds work in a region?' };
+    const question = { question: 'What are the refunds by region?' };
     const [both, alone] = [await ana.call('brain_ask', question), await ben.call('brain_ask', question)];
 
     expect(JSON.stringify(both).length).toBeLessThan(1.1 * JSON.stringify(alone).length);
