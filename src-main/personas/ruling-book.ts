@@ -31,6 +31,16 @@ export function rulingBook(call: Call, rulingsFor: (call: Call) => BrainRulings)
   const places: Place[] = settings.BRAIN_URL ? ['this computer', 'team'] : ['this computer'];
   const brainIn = (place: Place, more?: Call['settings']): BrainRulings =>
     rulingsFor({ ...call, settings: { ...settings, ...more, ...(place !== 'team' && { BRAIN_URL: undefined }) } });
+  let knownToTeam: string[] = [];
+
+  /** The team is not told the id of a private veto, so a ruling that lifts one is kept here as well. */
+  async function recordIn(place: Place, ruling: Parameters<BrainRulings['record']>[0]): Promise<string> {
+    const overrides = place === 'team' ? ruling.overrides?.filter((id) => knownToTeam.includes(id)) : ruling.overrides;
+    const { id } = await brainIn(place).record({ ...ruling, overrides });
+    if (!ruling.id && overrides?.length !== ruling.overrides?.length)
+      await recordIn('this computer', { ...ruling, id });
+    return id;
+  }
 
   return {
     async find(task): Promise<Found> {
@@ -41,6 +51,7 @@ export function rulingBook(call: Call, rulingsFor: (call: Call) => BrainRulings)
         try {
           const brain = brainIn(kept_in, { BRAIN_TIMEOUT_MS });
           const { task_key, rulings } = await brain.find({ task: storable(task) });
+          if (kept_in === 'team') knownToTeam = rulings.map(({ id }) => id);
           for (const ruling of rulings)
             found[ruling.task_key === task_key ? 'same' : 'alike'].push({ ...ruling, kept_in });
         } catch (error) {
@@ -68,7 +79,7 @@ export function rulingBook(call: Call, rulingsFor: (call: Call) => BrainRulings)
       // A ruling that the team's brain did not take is kept here, so that a veto is not lost.
       for (const place of share || earlier.team ? places.toReversed() : places.slice(0, 1)) {
         try {
-          const id = earlier[place] ?? (await brainIn(place).record(ruling)).id;
+          const id = earlier[place] ?? (await recordIn(place, ruling));
           const unshared = !share && place !== places.at(-1) ? ' The team sees it only with share: true.' : '';
           return { id, note: [...notes, `The ruling is recorded in ${NAMES[place]}.${unshared}`].join(' ') };
         } catch (error) {

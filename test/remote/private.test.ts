@@ -234,3 +234,32 @@ describe('a search of both brains', () => {
     expect(answer).toMatch(/^The team's brain: .*Due later: \[1\].*Private: .*Due later: \[2\]/s);
   });
 });
+
+test('the gate tells the server nothing of a task or a veto that is not shared, and still finds the team’s', async ({
+  folder,
+  connect,
+}) => {
+  const { ana, ben, relay } = await startMember(folder, connect);
+  const veto = {
+    task: 'Email all lapsed customers a discount',
+    reasoning: 'No consent.',
+    ruling: 'veto',
+    conditions: [],
+  };
+  await ben.call('brain_ruling_record', veto);
+  const settle = (task: string, output: string, more = {}) =>
+    ana.call('frame_team_synthesize', { task, specialist_outputs: [{ role: 'head-of-compliance', output }], ...more });
+
+  const { earlier_rulings } = await ana.call('frame_team_route', { task: 'Email lapsed customers about Zephyr' });
+  const { ruling_id } = await settle('Sell the depot to Zephyr', 'No mandate.\n\nRULING: VETO');
+  expect(earlier_rulings).toMatchObject([{ kept_in: 'team', same_task: false }]);
+  expect((await settle(veto.task, 'RULING: APPROVE')).status).toBe('earlier_veto');
+  expect(relay.sent()).not.toMatch(/zephyr|mandate/i);
+
+  await settle('Sell the depot to Zephyr', 'RULING: APPROVE', {
+    share: true,
+    overrides: { id: ruling_id, reason: 'The board agreed.' },
+  });
+  expect((await settle('Sell the depot to Zephyr', 'RULING: APPROVE')).status).not.toBe('earlier_veto');
+  expect(relay.sent()).not.toContain(ruling_id);
+});

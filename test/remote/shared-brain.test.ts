@@ -80,7 +80,7 @@ test('while the server is down, brain calls name it and other tools work', async
   const { status, caller } = await remoteOf(member);
   await shared.front.down();
 
-  expect(await member.fail('brain_remember', { content: 'Not kept anywhere.' })).toMatchObject({
+  expect(await member.fail('brain_doc_write', { path: 'plan', content: 'Not kept anywhere.' })).toMatchObject({
     code: 'bridge.unreachable',
     message: expect.stringContaining(shared.front.url),
   });

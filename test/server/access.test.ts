@@ -84,11 +84,11 @@ onBothDatabases('Access', (database) => {
     home,
   }) => {
     const { url, key, store, connect } = await serve(home, await database());
-    const owner = await connect('acme', 'admin');
+    const owner = await connect('acme', 'admin', 'owner');
     const table = attempts(await fill(owner));
     const keys = {
       read: await key('acme', 'read'),
-      write: await key('acme', 'write'),
+      write: await key('acme', 'write', 'owner'),
       admin: await key('acme', 'admin'),
     };
     const [revoked, stranger] = [await key('acme', 'admin'), await key('globex', 'admin')];

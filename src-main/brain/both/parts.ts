@@ -41,7 +41,7 @@ export function withoutCopies<Item>(lists: Item[][], textOf: (item: Item) => str
   });
 }
 
-const tellingTerms = (text: string): Set<string> =>
+export const tellingTerms = (text: string): Set<string> =>
   new Set(
     wordsOf(text.slice(0, OPENING))
       .filter((word) => !STOP_WORDS.has(word))

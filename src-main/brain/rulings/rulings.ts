@@ -19,10 +19,10 @@ import type { RulingDetails } from './fields.ts';
 const TASK_BUDGET = 2_000;
 const REASONING_BUDGET = 3_000;
 const MAX_LISTED = 100;
-const MAX_ALIKE = 4;
+export const MAX_ALIKE = 4;
 
 /** A like task holds this share of the asked one's words, or is this close in meaning. */
-const ALIKE = { coverage: 0.4, closeness: 0.45 };
+export const ALIKE = { coverage: 0.4, closeness: 0.45 };
 
 const HEADLINES = { approve: 'approved', conditions: 'approved with conditions', veto: 'vetoed' };
 
@@ -30,7 +30,7 @@ const HEADLINES = { approve: 'approved', conditions: 'approved with conditions',
 export type Ruling = RulingDetails & { id: string; task: string; task_key: string; date: string; created_by?: string };
 
 /** Case, accents, punctuation, articles and an opening such as "should we" do not make another task. */
-function taskKey(task: string): string {
+export function taskKey(task: string): string {
   const words = wordsOf(task)
     .join(' ')
     .replace(/^(?:please |(?:should|shall|can|could|may) (?:we|i) |let's |we (?:want|plan) to )+/, '')
@@ -92,8 +92,13 @@ async function latest(query: ReturnType<typeof selectRulings>, limit = MAX_LISTE
 }
 
 /** Latest first, in every domain. */
-export async function listRulings(store: Store, offset = 0): Promise<{ rulings: Ruling[]; next_cursor?: string }> {
-  const found = await latest(selectRulings(store).offset(offset), MAX_LISTED + 1);
+export async function listRulings(
+  store: Store,
+  offset = 0,
+  task_key?: string,
+): Promise<{ rulings: Ruling[]; next_cursor?: string }> {
+  const all = task_key ? selectRulings(store).where('task_key', '=', task_key) : selectRulings(store);
+  const found = await latest(all.offset(offset), MAX_LISTED + 1);
   const rulings = withinBudget(found.slice(0, MAX_LISTED));
   return { rulings, ...(found.length > rulings.length && { next_cursor: String(offset + rulings.length) }) };
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { memoryId, verbatim } from '../fields.ts';
+import { memoryId, optionalLabel, verbatim } from '../fields.ts';
 import { rulingFields } from '../rulings/fields.ts';
 import { listRulings, markCondition, recordRuling, rulingsOn } from '../rulings/rulings.ts';
 import { cursor, defineTool, inputOf, oneDomain, provenanceOf } from './context.ts';
@@ -33,8 +33,8 @@ export const rulingTools = [
     description: 'List rulings, latest first.',
     effect: 'read',
     unlisted: true,
-    input: inputOf({ cursor }),
-    run: ({ cursor }, { brain }) => listRulings(brain.store, cursor),
+    input: inputOf({ cursor, task_key: optionalLabel() }),
+    run: ({ cursor, task_key }, { brain }) => listRulings(brain.store, cursor, task_key),
   }),
   defineTool({
     name: 'brain_ruling_mark',

@@ -18,7 +18,12 @@ export type PersonasGroup = ToolGroup & {
 export function createGroup(parts: HostParts): PersonasGroup {
   const bookFor = (call: Call): RulingBook =>
     rulingBook(call, (inBrain) => ({
-      find: (input) => parts.callWithin(inBrain)('brain_ruling_find', input),
+      async find({ task }) {
+        const brain = parts.callWithin(inBrain);
+        if (!inBrain.settings.BRAIN_URL) return brain('brain_ruling_find', { task });
+        const { rulingsUntold } = await import('../../brain/both/rulings.ts');
+        return rulingsUntold((page) => brain('brain_ruling_list', page), task);
+      },
       record: (input) => parts.callWithin(inBrain)('brain_ruling_record', input),
     }));
   const rosters = new Rosters();

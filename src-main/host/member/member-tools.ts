@@ -94,8 +94,7 @@ export class MemberTools {
 
   async #onServer(tool: BrainTool, input: Input, call: Call): Promise<ToolResult> {
     const result = await this.parts.courier.call(tool, input, call);
-    if (!result.isError && result.structuredContent)
-      this.#privacy.noteShownByTeam(tool.memoriesShown?.(result.structuredContent) ?? []);
+    for (const part of result.content) if (part.type === 'text') this.#privacy.noteShownByTeam(part.text);
     return result;
   }
 

@@ -27,9 +27,10 @@ export class Privacy {
   /** A brain that was exported to the server has its ids in both places. One that the server has shown is the team's. */
   readonly #shownByTeam = new Set<string>();
 
-  noteShownByTeam(ids: string[]): void {
+  /** `reply` is JSON, in whose strings a quote is escaped, so no note's text can pass for an id. */
+  noteShownByTeam(reply: string): void {
     if (this.#shownByTeam.size > MAX_REMEMBERED_IDS) this.#shownByTeam.clear();
-    for (const id of ids) this.#shownByTeam.add(id);
+    for (const [, id = ''] of reply.matchAll(/[{,]"(?:\w+_)?id":"([^"\\]+)"/g)) this.#shownByTeam.add(id);
   }
 
   async privateAmong(ids: string[], store?: Store): Promise<string[]> {
@@ -39,6 +40,8 @@ export class Privacy {
 
   /** `store` is this computer's brain, if there is one. A call that would join the two brains is refused. */
   async isPrivate(tool: string, input: Input, call: Call, store?: Store): Promise<boolean> {
+    // Its id is that of a ruling which the user has asked to share.
+    if (tool === 'brain_ruling_record') return false;
     const ids = idsIn(input);
     const own = await this.privateAmong(ids, store);
     const others = ids.filter((id) => !own.includes(id));
