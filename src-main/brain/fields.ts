@@ -80,6 +80,9 @@ export const isPrivateNote = (note: { private?: unknown; tier?: unknown }): bool
 /** On a team, a reply marks what is only on this computer: for good, or until the server is back. */
 export type Whereabouts = { private?: true; queued?: true };
 
+/** Set on a search's reply when the team's server could not be asked. */
+export type Outage = { team_missing?: true };
+
 export const tripleFields = {
   subject: label(),
   predicate: label(),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { counted } from '../base/counted.ts';
 import { systemCode } from '../base/errors.ts';
+import type { Outage } from '../brain/fields.ts';
 import type { Fact } from '../brain/graph/read.ts';
 import type { Memory } from '../brain/memories/memory.ts';
 import type { Remembered } from '../brain/memories/remember.ts';
@@ -28,7 +29,7 @@ type Filter = z.output<typeof memoryFilter>;
 
 export type Listed = Memory & Partial<Pick<MemoryHit, 'why'>>;
 /** A search has no `total`. */
-export type Listing = { memories: Listed[]; docs?: DocHit[]; total?: number; next_cursor?: string };
+export type Listing = Outage & { memories: Listed[]; docs?: DocHit[]; total?: number; next_cursor?: string };
 export type WholeMemory = Memory & { facts: Fact[] };
 
 type ForgetReport = { forgotten: number; erasing: boolean; warning?: string };
@@ -70,8 +71,8 @@ export class Memories {
 
   async search(query: string, filter: Filter, cursor?: string): Promise<Listing> {
     const request = { ...filter, query, cursor, limit: PAGE_SIZE };
-    const { results, docs, next_cursor } = await this.call('brain_recall', request);
-    return { memories: results, docs, next_cursor };
+    const { results, docs, next_cursor, team_missing } = await this.call('brain_recall', request);
+    return { memories: results, docs, next_cursor, team_missing };
   }
 
   /** The newest that pass the filter, as many as one selection can hold. */

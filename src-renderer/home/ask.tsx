@@ -9,6 +9,7 @@ import { IN_BRAIN } from '../kit/shared-reads.ts';
 import { Badge, Empty, Loaded } from '../kit/states.tsx';
 import { DeadlineBadge } from '../memory/deadline.tsx';
 import { type InBrain, sourceHref } from '../memory/place.ts';
+import { TeamMissing, Whereabouts } from '../memory/whereabouts.tsx';
 import { CHANGES } from './today.tsx';
 
 type Answer = Reply<typeof api.today.ask.$post>;
@@ -23,6 +24,7 @@ function Quote({ brain, citation, isNumbered }: InBrain & { citation: Citation; 
         {quote}
       </p>
       <div className="byline">
+        <Whereabouts brain={brain} item={citation} />
         {change && <Badge>{CHANGES[change]}</Badge>}
         {(superseded || current === false) && <Badge>No longer current</Badge>}
         <DeadlineBadge {...citation} />
@@ -99,6 +101,7 @@ export function Ask({ brain }: InBrain): ReactNode {
       </Form>
       {question && (
         <Section title="Answer" actions={close}>
+          {read.data?.team_missing && <TeamMissing />}
           <Loaded read={read}>
             {(answer) => (
               <div className="card">

@@ -7,6 +7,7 @@ import { IN_BRAIN } from '../kit/shared-reads.ts';
 import { Badge, Empty, Loaded } from '../kit/states.tsx';
 import { useTick } from '../memory/deadline.tsx';
 import { type InBrain, memoryHref } from '../memory/place.ts';
+import { Whereabouts } from '../memory/whereabouts.tsx';
 
 const daysFrom = (today: string, other: string): number => (Date.parse(other) - Date.parse(today)) / 86_400_000;
 
@@ -17,7 +18,13 @@ export function dayBeside(date: string, today: string): string {
   return ['Yesterday', 'Today', 'Tomorrow'][days + 1] ?? (days > 0 ? `In ${days} days` : `${-days} days ago`);
 }
 
-type Props = InBrain & { id: string; content: string; due?: string; owner?: string; today: string };
+type Props = InBrain & { private?: true; queued?: true } & {
+  id: string;
+  content: string;
+  due?: string;
+  owner?: string;
+  today: string;
+};
 
 export function Commitment({
   brain,
@@ -27,6 +34,7 @@ export function Commitment({
   due = today,
   owner,
   onDone,
+  ...item
 }: Props & { onDone?(): void }): ReactNode {
   const tick = useTick(brain, onDone);
   const late = daysFrom(due, today);
@@ -41,6 +49,7 @@ export function Commitment({
       <a className="grow excerpt plain" dir="auto" href={memoryHref(brain, id)}>
         {content}
       </a>
+      <Whereabouts brain={brain} item={item} />
       {owner && <small className="one-line owner">{owner}</small>}
       <Badge tone={late > 0 ? 'bad' : late === 0 ? 'warn' : undefined}>
         {late > 0 ? `${plural(late, 'day')} overdue` : dayBeside(due, today)}

@@ -11,6 +11,7 @@ import { briefingKey } from '../kit/shared-reads.ts';
 import { Badge } from '../kit/states.tsx';
 import { useTick } from '../memory/deadline.tsx';
 import { type InBrain, sourceHref } from '../memory/place.ts';
+import { Whereabouts } from '../memory/whereabouts.tsx';
 import { Commitment, dayBeside } from './commitments.tsx';
 import './today.css';
 
@@ -73,6 +74,7 @@ function Change({ brain, today, ...recent }: InBrain & Recent & { today: string 
           Undo
         </button>
       )}
+      <Whereabouts brain={brain} item={recent} />
       <Badge tone={change === 'done' ? 'good' : undefined}>
         {kind === 'memory' ? CHANGES[change] : `${CHANGES[change]} ${kind}`}
       </Badge>

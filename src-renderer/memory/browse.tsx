@@ -15,6 +15,7 @@ import { Filters, NO_FILTER } from './filters.tsx';
 import { MemoryItem } from './memory-item.tsx';
 import { type InBrain, type Memory, useClientNames } from './place.ts';
 import { type Selection, SelectionBar, useSelection } from './selection.tsx';
+import { TeamMissing } from './whereabouts.tsx';
 
 const TYPING_PAUSE_MS = 150;
 
@@ -55,7 +56,7 @@ export function Browse({ brain }: InBrain): ReactNode {
   const pages = usePages([IN_BRAIN, 'memories', key], (cursor) =>
     api.memory.list.$post({ json: { brain, search, filter, cursor } }),
   );
-  const { total, docs = [] } = pages.data?.pages[0] ?? {};
+  const { total, docs = [], team_missing } = pages.data?.pages[0] ?? {};
   // A hit can move from one page to the next while the user reads.
   const memories = [
     ...new Map(pages.data?.pages.flatMap((page) => page.memories).map((each) => [each.id, each])).values(),
@@ -73,6 +74,7 @@ export function Browse({ brain }: InBrain): ReactNode {
         <SearchBox label="Search memories and docs" placeholder="Search" value={text} onChange={setText} />
         <Filters brain={brain} filter={filter} names={names} onChange={setFilter} />
       </div>
+      {team_missing && <TeamMissing />}
       <Loaded read={pages}>
         {() => (
           <div className="memories">

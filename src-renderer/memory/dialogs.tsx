@@ -30,7 +30,9 @@ export function AddDialog({ brain, onClose }: Props): ReactNode {
   const [offer, setOffer] = useState<{ id: string; due: string }>();
   const add = useAction(
     (due: string) =>
-      api.memory.add.$post({ json: { brain, content, domain, tags: tags.split(','), tier, ...deadline, due, private: isPrivate } }),
+      api.memory.add.$post({
+        json: { brain, content, domain, tags: tags.split(','), tier, ...deadline, due, private: isPrivate },
+      }),
     {
       failsInPlace: true,
       done({ id, created, superseded, suggested_due, queued }) {

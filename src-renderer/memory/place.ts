@@ -25,9 +25,12 @@ export const entityHref = (brain: string, entity: string): string =>
 type Source = { kind: string; id?: string; domain?: string; path?: string; subject?: string };
 
 /** Where a memory, a doc or a fact is shown. */
-export function sourceHref(brain: string, { kind, id, domain = '', path, subject = '' }: Source): string {
-  if (path) return docHref(brain, { domain, path });
-  return kind === 'fact' ? entityHref(brain, subject) : memoryHref(brain, id);
+export function sourceHref(brain: string, source: Source & { private?: true }): string {
+  const { kind, id, domain = '', path, subject = '' } = source;
+  // Only an id says by itself which brain it is in.
+  const holder = source.private ? 'local' : brain;
+  if (path) return docHref(holder, { domain, path });
+  return kind === 'fact' ? entityHref(holder, subject) : memoryHref(brain, id);
 }
 
 export const statementOf = ({ subject, predicate, object }: Fact): string =>

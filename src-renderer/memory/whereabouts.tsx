@@ -1,7 +1,7 @@
 import { Lock, Send } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStatus } from '../kit/shared-reads.ts';
-import { Badge } from '../kit/states.tsx';
+import { Badge, Notice } from '../kit/states.tsx';
 import { type InBrain, type Memory, useServerName } from './place.ts';
 
 /** Marks what the team cannot see. For a member of one, that is all of this computer's brain. */
@@ -23,3 +23,7 @@ export function Whereabouts({ brain, item }: InBrain & { item: Pick<Memory, 'pri
     )
   );
 }
+
+export const TeamMissing = (): ReactNode => (
+  <Notice tone="warn" title="Your team’s server cannot be reached, so this is only what is on this computer." />
+);

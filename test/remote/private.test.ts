@@ -38,7 +38,7 @@ describe('a private note', () => {
       'private: I am Ana, and I have dyslexia.',
       'team: We are Acme, and we ship pallets.',
     ]);
-    expect(await ana.call('brain_list')).toMatchObject({ total: 2, note: expect.stringContaining('2 private ones') });
+    expect(await ana.call('brain_list')).toMatchObject({ total: 2, note: expect.stringContaining('private ones too') });
     expect((await ana.call('brain_list', { private: true })).total).toBe(2);
     expect((await ben.call('brain_list')).total).toBe(2);
     expect(relay.sent()).not.toMatch(/Zephyr|dyslexia/);
@@ -231,6 +231,13 @@ describe('a search of both brains', () => {
       'team: File the VAT return.',
     ]);
     expect(texts(citations)).toEqual(['team: File the VAT return.', 'private: Book the dentist.']);
+    const first = await ana.call('brain_list', { due_before: inDays(9), limit: 1 });
+    const second = await ana.call('brain_list', { due_before: inDays(9), limit: 1, cursor: first.next_cursor });
+    expect(texts([...first.memories, ...second.memories])).toEqual([
+      'private: Book the dentist.',
+      'team: File the VAT return.',
+    ]);
+    expect([first.total, second.next_cursor]).toEqual([2, undefined]);
     expect(answer).toMatch(/^The team's brain: .*Due later: \[1\].*Private: .*Due later: \[2\]/s);
   });
 });

@@ -97,6 +97,10 @@ const INPUTS: Record<string, (draw: Draw) => object> = {
   brain_ruling_find: ({ topic }) => ({ task: `Announce the ${topic}` }),
   brain_ruling_list: () => ({}),
   brain_ruling_mark: ({ id }) => ({ id: id(), condition: 0, met: true }),
+  brain_entity_list: ({ any }) => ({ domain: any }),
+  brain_entity_mentions: ({ topic, any }) => ({ entity: topic, domain: any }),
+  brain_client_work: () => ({ client: 'test-client', until: '2999' }),
+  brain_client_clear: () => ({ client: 'test-client', since: new Date(Date.now() - 200).toISOString(), until: '2999' }),
   brain_health: ({ any }) => ({ domain: any }),
   brain_stats: () => ({}),
 };

@@ -1,6 +1,7 @@
 import { timeZoneOf } from '../../base/days.ts';
 import type { Call } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
+import type { Outage } from '../fields.ts';
 import type { Query } from '../search/query.ts';
 import { type Found, isWorthReading, search } from '../search/search.ts';
 import { agendaFor } from './agenda.ts';
@@ -20,7 +21,7 @@ import { wordAnswer } from './wording.ts';
 const HITS = 20;
 const NOTES_BESIDE_DOCS = 2;
 
-export type Answer = {
+export type Answer = Outage & {
   /** True if a source convinces. */
   answered: boolean;
   answer: string;

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { withoutNulls } from '../fields.ts';
+import { type Whereabouts, withoutNulls } from '../fields.ts';
 import { type Fact, selectFacts, toFact } from '../graph/read.ts';
 import { laterVersions } from '../memories/links.ts';
 import type { MemoryRow } from '../memories/memory.ts';
@@ -10,7 +10,7 @@ import { splitIntoChunks } from '../text/chunking.ts';
 import type { Change } from '../today/changes.ts';
 
 /** Something that an answer can cite. `quote` is its exact text, or an exact passage of it. */
-export type Source = {
+export type Source = Whereabouts & {
   kind: Kind;
   id?: string;
   path?: string;

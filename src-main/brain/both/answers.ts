@@ -2,7 +2,7 @@ import { jsonBytes } from '../../base/budget.ts';
 import { LIST_BUDGET } from '../ask/agenda.ts';
 import { type Answer, composed } from '../ask/ask.ts';
 import { LEAST_SOURCES, READING_BUDGET } from '../ask/cite.ts';
-import { type Citation, type Contradiction, leadLine } from '../ask/compose.ts';
+import type { Citation, Contradiction } from '../ask/compose.ts';
 import { seemToDisagree } from '../ask/disagreement.ts';
 import { parseQuery } from '../search/query.ts';
 import { interleaved, joinedNotes, type Parts, shareSubject, withoutCopies } from './parts.ts';
@@ -17,9 +17,11 @@ type Entry = { source: Citation; part: number; place: number; convinces: boolean
 
 const isCurrentNote = ({ source }: Entry): boolean => source.kind === 'memory' && !source.superseded;
 
-/** A list of what is due or has changed, or a language model's words, where others have only a pointer to the quotes. */
-const hasOwnWords = (part?: Answer): boolean =>
-  part?.answered === true && !part.answer.startsWith(leadLine(part.citations, part.closest ?? []));
+/** A list of what is due or has changed. */
+const isAList = (part?: Answer): boolean => Boolean(part?.answered && part.summary);
+
+/** Any other answer only points to its quotes, and can be composed anew. */
+const hasOwnWords = (part?: Answer): boolean => isAList(part) || Boolean(part?.answered && part.worded_by);
 
 function entriesOf(answer: Answer | undefined, part: number): Entry[] {
   const entries = [answer?.citations ?? [], answer?.closest ?? []].flatMap((sources, list) =>
@@ -107,7 +109,7 @@ export async function mergeAnswers(parts: Parts<Answer>, { question }: { questio
   if (speaking.length < 2) return { ...((speaking[0] ?? parts.find(Boolean)) as Answer), ...notes };
 
   const isWorded = parts.some(hasOwnWords);
-  const isList = parts.some((part) => hasOwnWords(part) && !part?.worded_by);
+  const isList = parts.some(isAList);
   // Monday's and Friday's report are both due, however alike.
   if (!isList) linkVersions(lists.flat());
   const ordered = [true, false].flatMap((wanted) =>
@@ -131,7 +133,10 @@ export async function mergeAnswers(parts: Parts<Answer>, { question }: { questio
   const wording = isWorded ? ownWords(parts, shown, numberOf) : undefined;
   if (wording && isList) {
     const more = shown.length < ordered.length && 'Not all fit. brain_list has the rest.';
-    return { answered: true, answer: wording, citations, ...joinedNotes([notes.note, more]) };
+    const summary = parts
+      .flatMap((part, at) => (isAList(part) ? `${PART_NAMES[at]}: ${part?.summary}` : []))
+      .join('\n');
+    return { answered: true, answer: wording, summary, citations, ...joinedNotes([notes.note, more]) };
   }
   const contradictions = contradictionsAmong(cited, parts, question);
   const answer = composed({ citations, closest, contradictions }, question, await parseQuery(question, []), wording);

@@ -4,7 +4,7 @@ import type { Brain } from '../brain.ts';
 import { type DocFields, fieldsOf } from '../docs/file-fields.ts';
 import { spelledAsStored } from '../docs/find.ts';
 import { type DocPath, inSubtree } from '../docs/path.ts';
-import { type Whereabouts, withoutNulls } from '../fields.ts';
+import { type Outage, type Whereabouts, withoutNulls } from '../fields.ts';
 import { labelTerms, type MemoryFilter, memoryCondition } from '../memories/filter.ts';
 import { type Memory, toMemory } from '../memories/memory.ts';
 import type { Store } from '../store/store.ts';
@@ -28,7 +28,7 @@ export type DocHit = {
   passage: string;
 } & DocFields &
   Scored;
-export type Results<Result> = { results: Result[]; omitted?: number; next_cursor?: string; note?: string };
+export type Results<Result> = Outage & { results: Result[]; omitted?: number; next_cursor?: string; note?: string };
 
 /** `cursor` is the number of results that earlier replies gave. */
 type Page = { query: string; limit: number; cursor?: number };

@@ -16,7 +16,7 @@ import type { Courier } from '../../remote/courier.ts';
 import { isQueuedId, type QueuedNote } from '../../remote/outbox.ts';
 import { forgetEverywhere } from './forgetting.ts';
 import { type Input, idsIn, Privacy } from './privacy.ts';
-import { MERGES, privateToo, searchEverywhere } from './searches.ts';
+import { type Search, searchEverywhere, searchFor } from './searches.ts';
 
 type BrainTool = Tool<BrainNeeds>;
 
@@ -40,31 +40,19 @@ export class MemberTools {
 
   async run(tool: BrainTool, input: Input, call: Call): Promise<object> {
     const { name } = tool;
-    const merge = MERGES[name];
-    const mayNamePrivate = idsIn(input).length > 0 || name.startsWith('brain_doc_') || (input.cursor && !merge);
+    const search = searchFor(name, input);
+    const ids = idsIn(input);
+    // A list's cursor holds ids, and so says which brain the list came from.
+    const listed = !search && typeof input.cursor === 'string' ? input.cursor.split(/[~|]/) : [];
+    const mayNamePrivate = ids.length + listed.length > 0 || name.startsWith('brain_doc_');
     const store = mayNamePrivate && this.parts.hasLocal() ? (await this.parts.local(call)).store : undefined;
-    if (name === 'brain_forget')
-      return this.#forget(tool, input, call, await this.#privacy.privateAmong(idsIn(input), store));
-    if (
-      (await this.#privacy.isPrivate(name, input, call, store)) ||
-      (await this.#privacy.continuesPrivateList(input, store))
-    ) {
+    const privacy = this.#privacy;
+
+    if (name === 'brain_forget') return this.#forget(tool, input, call, await privacy.privateAmong(ids, store));
+    if ((await privacy.isPrivate(name, input, call, store)) || (await privacy.privateAmong(listed, store)).length > 0)
       return { ...(await this.#here(tool, input, call)), private: true, ...keptIn(tool, 'this computer') };
-    }
     if (name === 'brain_remember') return this.#remember(input, call);
-    if (merge && input.private === undefined) {
-      return searchEverywhere(merge, input, {
-        team: async ({ cursor }) =>
-          this.#json(tool, await this.#onServer(tool, { ...sendable(call), cursor: cursor?.toString() }, call)),
-        own: async (paging) => (this.parts.hasLocal() ? this.#here(tool, { ...input, ...paging }, call) : undefined),
-        queued: async (paging, evenIfEmpty) => {
-          const notes = await this.parts.courier.waiting(call.settings);
-          return notes.length > 0 || evenIfEmpty
-            ? this.#amongQueued(tool, { ...input, ...paging }, call, notes)
-            : undefined;
-        },
-      });
-    }
+    if (search) return this.#search(search, tool, input, call);
     if (tool.effect === 'read' && isQueuedId(input.id)) {
       const notes = await this.parts.courier.waiting(call.settings);
       if (notes.some(({ id }) => id === input.id)) return this.#amongQueued(tool, input, call, notes);
@@ -72,6 +60,18 @@ export class MemberTools {
     const result = await this.#onServer(tool, sendable(call), call);
     const additions = { ...keptIn(tool, 'team'), ...joinedNotes([await this.#privateToo(tool, input, call)]) };
     return Object.keys(additions).length > 0 ? { ...this.#json(tool, result), ...additions } : new Reply(result);
+  }
+
+  #search(search: Search, tool: BrainTool, input: Input, call: Call): Promise<object> {
+    return searchEverywhere(search, input, {
+      team: async (cursor) =>
+        this.#json(tool, await this.#onServer(tool, { ...sendable(call), cursor: cursor?.toString() }, call)),
+      own: async (cursor) => (this.parts.hasLocal() ? this.#here(tool, { ...input, cursor }, call) : undefined),
+      queued: async (cursor, evenIfEmpty) => {
+        const notes = await this.parts.courier.waiting(call.settings);
+        return notes.length > 0 || evenIfEmpty ? this.#amongQueued(tool, { ...input, cursor }, call, notes) : undefined;
+      },
+    });
   }
 
   async #here(tool: BrainTool, input: Input, call: Call): Promise<object> {
@@ -130,14 +130,16 @@ export class MemberTools {
     });
   }
 
+  /** A list is of one brain, so the team's says if the other has more. */
   async #privateToo(tool: BrainTool, input: Input, call: Call): Promise<string | false> {
     const isFirstPage = input.private === undefined && !input.cursor && idsIn(input).length === 0;
     if (!isFirstPage || !['brain_list', 'brain_doc_list'].includes(tool.name) || !this.parts.hasLocal()) return false;
-    const { total, docs } = (await this.#here(tool, { ...input, limit: 1 }, call)) as {
-      total?: number;
-      docs?: object[];
-    };
-    return privateToo(total ?? docs?.length ?? 0);
+    // The team's list is good without it, whatever ails this computer's brain.
+    const own = await this.#here(tool, { ...input, limit: 1 }, call).catch(() => ({}));
+    const { memories, docs } = own as { memories?: object[]; docs?: object[] };
+    return (
+      Boolean((memories ?? docs)?.length) && 'This computer has private ones too: pass private: true to list them.'
+    );
   }
 }
 

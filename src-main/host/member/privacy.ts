@@ -68,12 +68,6 @@ export class Privacy {
     }
     return input.private ?? (store !== undefined && (await namesPrivateDoc(tool, input, call, store)));
   }
-
-  /** A list's cursor holds ids, and says which brain the list came from. */
-  async continuesPrivateList({ cursor }: Input, store?: Store): Promise<boolean> {
-    const ids = typeof cursor === 'string' && cursor.includes('~') ? cursor.split('~') : [];
-    return (await this.privateAmong(ids, store)).length > 0;
-  }
 }
 
 async function namesPrivateDoc(tool: string, input: Input, call: Call, store: Store): Promise<boolean> {

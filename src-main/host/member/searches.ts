@@ -1,58 +1,61 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { counted } from '../../base/counted.ts';
 import { expectedError } from '../../base/errors.ts';
 import { mergeAnswers } from '../../brain/both/answers.ts';
 import { mergeBriefings } from '../../brain/both/briefings.ts';
+import { cursorsIn, mergeCommitments } from '../../brain/both/commitments.ts';
 import { joinedNotes, type Parts } from '../../brain/both/parts.ts';
 import { mergeRecalled, mergeResults, offsetsIn } from '../../brain/both/results.ts';
 import { isOutage } from '../../remote/outage.ts';
 import type { Input } from './privacy.ts';
 
-type Merge = (parts: Parts<never>, input: never) => object | Promise<object>;
+type Cursor = string | number | undefined;
 
-/** Asks one place, from where `paging` says. One that holds nothing answers undefined, unless a reply is needed. */
-type Ask = (paging: { cursor?: number }, evenIfEmpty?: boolean) => Promise<object | undefined>;
-
-type Places = Record<'team' | 'own' | 'queued', Ask>;
-
-/** The tools that draw on both brains. */
-export const MERGES: Record<string, Merge> = {
-  brain_recall: mergeRecalled,
-  brain_doc_search: mergeResults,
-  brain_ask: mergeAnswers,
-  brain_wake_up: mergeBriefings,
+/** `cursors` gives each part its own place to go on from. */
+export type Search = {
+  merge(parts: Parts<never>, input: never): object | Promise<object>;
+  cursors?(cursor: never): Cursor[];
 };
 
+/** Asks one place. One that holds nothing answers undefined, unless it is the only one left to give a reply its form. */
+type Ask = (cursor: Cursor, evenIfEmpty?: boolean) => Promise<object | undefined>;
+
+const SEARCHES: Record<string, Search> = {
+  brain_recall: { merge: mergeRecalled, cursors: offsetsIn },
+  brain_doc_search: { merge: mergeResults, cursors: offsetsIn },
+  brain_ask: { merge: mergeAnswers },
+  brain_wake_up: { merge: mergeBriefings },
+};
+
+const COMMITMENTS: Search = { merge: mergeCommitments, cursors: cursorsIn };
+
+/** Undefined unless the call draws on both brains. */
+export function searchFor(tool: string, input: Input): Search | undefined {
+  if (input.private !== undefined) return undefined;
+  return tool === 'brain_list' && input.due_before && !input.id && !input.fact_id ? COMMITMENTS : SEARCHES[tool];
+}
+
 /** One place's failure leaves the others' parts, and the reply says what is missing. */
-export async function searchEverywhere(merge: Merge, input: Input, places: Places): Promise<object> {
-  const paging = offsetsIn(input.cursor as number | undefined).map((cursor) =>
-    input.cursor ? { cursor: cursor || undefined } : {},
-  );
-  const [team, own] = await Promise.allSettled([
-    places.team(paging[0] ?? {}),
-    // The request leaves first, so that the server works while this computer does.
-    nextTurn().then(() => places.own(paging[1] ?? {})),
-  ]);
+export async function searchEverywhere(
+  { merge, cursors }: Search,
+  input: Input,
+  places: Record<'team' | 'own' | 'queued', Ask>,
+): Promise<object> {
+  const from = cursors?.(input.cursor as never).map((cursor) => cursor || undefined) ?? [];
+  // The request leaves first, so that the server works while this computer does.
+  const [team, own] = await Promise.allSettled([places.team(from[0]), nextTurn().then(() => places.own(from[1]))]);
   if (team.status === 'rejected' && !isOutage(team.reason)) throw team.reason;
   if (own.status === 'rejected' && (team.status === 'rejected' || !expectedError(own.reason))) throw own.reason;
   const [ofTeam, ofOwn] = [team, own].map((part) => (part.status === 'fulfilled' ? part.value : undefined));
-  const missing = [
-    team.status === 'rejected' &&
-      `The team's part is missing, so this shows only what is on this computer. Tell the user so. ${team.reason.message}`,
-    own.status === 'rejected' && `The private part is missing. ${expectedError(own.reason)?.message}`,
-  ];
-  const queued = await places.queued(paging[2] ?? {}, !ofTeam && !ofOwn);
-  const parts = [ofTeam, ofOwn, queued] as Parts<never>;
-  const reply = (ofTeam && !ofOwn && !queued && !input.cursor ? ofTeam : await merge(parts, input as never)) as {
-    note?: string;
-  };
+  const parts = [ofTeam, ofOwn, await places.queued(from[2], !ofTeam && !ofOwn)] as Parts<never>;
+  const reply: { note?: string } = ofTeam && !ofOwn && !parts[2] ? ofTeam : await merge(parts, input as never);
   return {
     ...reply,
     ...(team.status === 'rejected' && { team_missing: true }),
-    ...joinedNotes([...missing, reply.note]),
+    ...joinedNotes([
+      team.status === 'rejected' &&
+        `The team's part is missing, so this shows only what is on this computer. Tell the user so. ${team.reason.message}`,
+      own.status === 'rejected' && `The private part is missing. ${expectedError(own.reason)?.message}`,
+      reply.note,
+    ]),
   };
 }
-
-/** A list is of one brain, so the team's says what the other holds. */
-export const privateToo = (count: number): string | false =>
-  count > 0 && `This computer has ${counted(count, 'private one')} too: pass private: true to list them.`;
