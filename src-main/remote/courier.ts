@@ -157,11 +157,7 @@ export class Courier {
       const id = this.outbox.deliveredAs(value);
       if (id) return id;
       const message = `The note ${value} has not reached the team's brain.`;
-      throw new AppError(
-        'memory.not-delivered',
-        message,
-        'If it was refused, it is on the Home page of Frame Companion.',
-      );
+      throw new AppError('memory.not-found', message, 'If it was refused, it is on the Home page of Frame Companion.');
     };
     return Object.fromEntries(Object.entries(input).map(([name, value]) => [name, translate(value)]));
   }

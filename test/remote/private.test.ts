@@ -83,6 +83,7 @@ describe('a private note', () => {
     const forgotten = await ana.call('brain_forget', { ids: [corrected.id, shared.id], earlier: 'erase' });
 
     expect(forgotten).toMatchObject({ forgotten: 3, kept_in: 'team and this computer' });
+    expect((await ana.fail('brain_list', { id: own.id })).code).toBe('memory.not-found');
     for (const secret of ['raise', own.id, corrected.id]) expect(relay.sent().toLowerCase()).not.toContain(secret);
   });
 

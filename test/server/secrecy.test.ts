@@ -163,7 +163,7 @@ onBothDatabases('random calls by members with different rights', (database) => {
     };
     const [ids, paths] = [['01900000-0000-7000-8000-000000000000'], ['none']];
     const seen = { restricted: 0, private: 0 };
-    // A member who names what is gone, or a doc in the wrong domain, has sent it themselves.
+    // A path in a domain where it is not a private doc's may be the team's, so it is sent.
     const typed = new Set<string>();
 
     for (const [at, { who, tool, picks, ...draw }] of fc
@@ -187,8 +187,7 @@ onBothDatabases('random calls by members with different rights', (database) => {
         if (reply.id) ids.push(reply.id);
         if (reply.path) paths.push(reply.path);
       }
-      if (tool === 'brain_forget' || tool.startsWith('brain_doc_') || /not-found/.test(reply?.error?.code))
-        for (const name of given) if (name !== secret) typed.add(name);
+      if (tool.startsWith('brain_doc_')) for (const name of given) if (name !== secret) typed.add(name);
       for (const name of JSON.stringify(result).match(SECRETS) ?? []) {
         const owner = owners.get(name);
         if (!owner || (given.includes(name) && (isError || tool === 'brain_forget'))) continue;

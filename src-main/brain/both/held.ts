@@ -1,13 +1,16 @@
+import { sql } from 'kysely';
 import { movedDoc, spelledAsStored } from '../docs/find.ts';
 import { type DocPath, inSubtree } from '../docs/path.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 
-/** Those of the ids that are memories or facts of this brain. */
+/** Those of the ids that are memories or facts of this computer's brain, or were until they were forgotten. */
 export async function idsHeld(store: Store, ids: string[]): Promise<string[]> {
   const memories = await store.select('memories').select('id').where('id', 'in', ids).execute();
   const facts = await store.select('facts').select('id').where('id', 'in', ids).execute();
-  return [...memories, ...facts].map(({ id }) => id);
+  const { rows: erased } = await sql<{ id: string }>`select value as id from erasures, json_each(ids)
+    where company = ${store.company} and value in (${sql.join(ids)})`.execute(store.db);
+  return [...new Set([...memories, ...facts, ...erased].map(({ id }) => id))];
 }
 
 /** Whether a doc of this brain is at the path, or was until it moved. With `orBelow`, a folder of them counts too. */

@@ -70,9 +70,10 @@ function notYours(others: Work[]): AppError {
 /** Refuses an erasure that is not the member's to make. Otherwise it returns the log's rows, one for each domain. */
 export async function accountFor(
   db: Db,
-  { account, erasesAnything }: Member,
+  member: Member | undefined,
   doomed: Doomed,
 ): Promise<Omit<Insertable<BrainTables['erasures']>, 'company'>[]> {
+  const { account, erasesAnything } = member ?? { account: 'this computer', erasesAnything: true };
   const all = await workIn(db, doomed);
   const others = erasesAnything ? [] : all.filter(({ maker }) => maker !== account);
   if (others.length > 0) throw notYours(others);

@@ -106,7 +106,7 @@ export class Store {
     return this.database.erase(this.company, async (transaction) => {
       const store = this.#within(transaction);
       planned ??= await plan(store);
-      logged ??= this.member ? await accountFor(store.db, this.member, planned) : [];
+      logged ??= await accountFor(store.db, this.member, planned);
       for (const batch of inBatches(logged)) await store.insert('erasures', batch).execute();
       return work(store, planned);
     });

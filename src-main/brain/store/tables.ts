@@ -142,7 +142,7 @@ export type BrainTables = {
     state: 'synced' | 'edited' | 'gone' | 'retired';
   }>;
   doc_links: Row<{ from_seq: number; to_seq: number; type: string; created_by: string | null }>;
-  /** What members of a server have erased. `ids` is a JSON list, and no column holds their text. */
+  /** What has been erased. `ids` is a JSON list, and no column holds their text. */
   erasures: Row<{
     seq: Generated<number>;
     domain: string;

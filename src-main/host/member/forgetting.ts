@@ -19,14 +19,17 @@ export async function forgetEverywhere(
   const queued = ids.filter((id) => inOutbox.includes(id));
   const shared = ids.filter((id) => !own.includes(id) && !queued.includes(id));
   const done = new Map<string, Partial<Forgotten>>();
-  if (shared.length > 0) {
-    const forgotten = await team(shared).catch((error: unknown) => {
-      if (systemCode(error) !== 'memory.not-found' || shared.length === ids.length) throw error;
-      return { not_found: shared };
+  for (const [place, named, forget] of [
+    ['team', shared, team],
+    ['this computer', own, here],
+  ] as const) {
+    if (named.length === 0) continue;
+    const forgotten = await forget(named).catch((error: unknown) => {
+      if (systemCode(error) !== 'memory.not-found' || named.length === ids.length) throw error;
+      return { not_found: named };
     });
-    done.set('team', forgotten);
+    done.set(place, forgotten);
   }
-  if (own.length > 0) done.set('this computer', await here(own));
   for (const id of queued) {
     const withdrawn = await courier.withNote(id, (note) => courier.outbox.remove(note).then(() => true));
     // It was delivered in this very moment.
@@ -39,9 +42,11 @@ export async function forgetEverywhere(
   }
   const parts = [...done.values()];
   const earlier = parts.flatMap((part) => part.earlier ?? []);
+  const not_found = parts.flatMap((part) => part.not_found ?? []);
   return {
     ...Object.assign({}, ...parts.toReversed()),
     forgotten: parts.reduce((sum, { forgotten = 0 }) => sum + forgotten, 0),
+    ...(not_found.length > 0 && { not_found }),
     ...(earlier.length > 0 && { earlier }),
     ...(parts.some(({ erasure }) => erasure === 'pending') && { erasure: 'pending' }),
     ...joinedNotes(parts.map(({ note }) => note)),

@@ -1,0 +1,64 @@
+import { expect } from 'vitest';
+import { startRelay } from '../remote/relay.ts';
+import {
+  describeWindow,
+  dialog,
+  eventually,
+  expectAccessible,
+  joinTeam,
+  press,
+  see,
+  startTeam,
+  test,
+} from './support.ts';
+
+describeWindow('private and queued notes', () => {
+  test('a private note is stored and marked, and a refused one waits on Home with its text', async ({
+    page,
+    visit,
+    app,
+    folder,
+  }) => {
+    const server = await startTeam(folder);
+    const relay = await startRelay(server.url);
+    await joinTeam(app, relay.url, await server.key('acme', 'write'));
+    const chair = await server.connect('acme', 'write', 'chair');
+    await chair.call('brain_remember', { content: 'Norvik pays in euros.' });
+    async function add(content: string, choose: () => Promise<unknown>) {
+      await visit('memory');
+      await press(page, /^Add/);
+      await dialog(page).getByLabel('What to remember').fill(content);
+      await choose();
+      await press(dialog(page), 'Remember');
+    }
+
+    await add('Norvik makes me nervous.', () =>
+      dialog(page)
+        .getByRole('checkbox', { name: /^Private/ })
+        .check(),
+    );
+    await see(page, 'your team cannot see it');
+    await visit('memory?search=Norvik');
+    await eventually(() => page.locator('li.memory').count()).toBe(2);
+    expect(await page.locator('li.memory', { hasText: 'Private' }).allInnerTexts()).toEqual([
+      expect.stringContaining('nervous'),
+    ]);
+    expect(relay.sent()).not.toContain('nervous');
+
+    await add('We buy Norvik\nfor <b>4 million</b>.', async () => {
+      await dialog(page).getByLabel('Domain').fill('board');
+      relay.set('down');
+    });
+    await see(page, 'until your team’s server is back');
+    await server.store.domains.restrict('acme', 'board', ['key:chair']);
+    relay.set('up');
+    await visit('home');
+    await see(page, '1 note was refused');
+    await press(page, 'Review the outbox…');
+    await see(dialog(page), '<b>4 million</b>');
+    await expectAccessible(page);
+    await press(dialog(page), 'Keep private');
+    await see(dialog(page), 'No note is waiting.');
+    expect((await chair.call('brain_list', { domain: '*' })).total).toBe(1);
+  });
+});
