@@ -12,7 +12,7 @@ const NEEDS_PASSWORD = 407;
 
 /** The HTTP proxies to try before a direct connection. SOCKS is left out. */
 function proxiesIn(route: string): string[] {
-  const [beforeDirect = ''] = route.split(/\bDIRECT\b/i);
+  const [beforeDirect = ''] = route.split(/(?:^|;)\s*DIRECT/i);
   return [...beforeDirect.matchAll(/\b(?:PROXY|HTTP(S)?) +([^\s;]+)/gi)].map(
     ([, secure, host]) => `${secure ? 'https' : 'http'}://${host}`,
   );
