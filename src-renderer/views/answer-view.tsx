@@ -9,7 +9,7 @@ import { type Change, SourceItem } from './source-item.tsx';
 const SHOWN_AT_FIRST = 3;
 
 export function AnswerView({ input, value }: Shown<InputOf<'brain_ask'>, ResultOf<'brain_ask'>>): ReactNode {
-  const { answered, answer, citations, closest = [], contradictions = [], worded_by, note } = value;
+  const { answered, answer, citations, closest = [], contradictions = [], worded_by, team_missing, note } = value;
   const [changes, setChanges] = useState<Record<string, Change>>({});
   const all = [...citations, ...closest];
 
@@ -17,7 +17,10 @@ export function AnswerView({ input, value }: Shown<InputOf<'brain_ask'>, ResultO
   const changeOf = ({ id = '', memory_id = '' }: Citation): Change | undefined =>
     changes[id] ?? (changes[memory_id] === 'forgotten' ? 'forgotten' : undefined);
   const stands = (source: Citation): boolean => !source.superseded && !changeOf(source);
-  const isNote = (source: Citation): boolean => source.kind === 'memory' && stands(source);
+  const isNote = (source: Citation): boolean => source.kind === 'memory' && !source.queued && stands(source);
+  // A private note and a team's are in two brains, and no link can join them.
+  const canReplace = (newer: Citation, older: Citation): boolean =>
+    isNote(newer) && isNote(older) && newer.private === older.private;
   const rivalsOf = (source: Citation): Citation[] =>
     all.filter(
       (other) =>
@@ -39,7 +42,7 @@ export function AnswerView({ input, value }: Shown<InputOf<'brain_ask'>, ResultO
           source={source}
           change={changeOf(source)}
           rivals={stands(source) ? rivalsOf(source) : []}
-          older={isNote(source) ? olderThan(source).filter(isNote) : []}
+          older={olderThan(source).filter((older) => canReplace(source, older))}
           onChange={(id, change) => setChanges((before) => ({ ...before, [id]: change }))}
         />
       ))}
@@ -56,6 +59,11 @@ export function AnswerView({ input, value }: Shown<InputOf<'brain_ask'>, ResultO
           {answer} <small>Worded by {worded_by}</small>
         </p>
       )}
+      {team_missing && (
+        <Notice tone="warn" title="Your team’s server did not answer">
+          Only what is on this computer was searched.
+        </Notice>
+      )}
       {all.length === 0 && <Notice tone="info" title="Nothing in the brain matches this" />}
       {!answered && all.length > 0 && <p className="muted">No source clearly answers this. These come closest.</p>}
       {first.length > 0 && list(first)}
@@ -71,7 +79,7 @@ export function AnswerView({ input, value }: Shown<InputOf<'brain_ask'>, ResultO
           {list(others)}
         </details>
       )}
-      {note && <small>{note}</small>}
+      {note && !team_missing && <small>{note}</small>}
     </>
   );
 }

@@ -20,7 +20,10 @@ type Asking = { source: Citation; onChange(id: string, change: Change): void; on
 
 const marks = (sources: Citation[]): string => sources.map(({ n }) => `[${n}]`).join(', ');
 
-function ForgetQuestion({ source: { id = '', kind }, onChange, onClose }: Asking): ReactNode {
+const reachOf = (source: Citation): string => (source.private ? '' : 'On a team’s brain, this is for everyone.');
+
+function ForgetQuestion({ source, onChange, onClose }: Asking): ReactNode {
+  const { id = '', kind } = source;
   const forget = useMutation({
     mutationFn: () => callTool('brain_forget', { id }),
     onSuccess() {
@@ -40,7 +43,7 @@ function ForgetQuestion({ source: { id = '', kind }, onChange, onClose }: Asking
       {kind === 'fact'
         ? 'It is erased, and a fact that it replaced holds again. The text of any note that states it stays.'
         : 'The whole note is erased, with its links and facts. Any earlier versions stay as history.'}{' '}
-      On a team’s brain, this is for everyone. It cannot be undone.
+      {reachOf(source)} It cannot be undone.
     </Question>
   );
 }
@@ -66,7 +69,7 @@ function KeepQuestion({ source, older, onChange, onClose }: Asking & { older: Ci
       {older.map((note) => (
         <Quote key={note.n} {...note} />
       ))}
-      What it replaces stays as history, and no longer counts as current. On a team’s brain, this is for everyone.
+      What it replaces stays as history, and no longer counts as current. {reachOf(source)}
     </Question>
   );
 }
@@ -121,6 +124,8 @@ export function SourceItem({ source, change, rivals, older, onChange }: Props): 
             <div className="byline">
               <Badge>{KINDS[kind]}</Badge>
               <span className="verbatim">{detailsOf(source)}</span>
+              {source.private && <Badge>Private</Badge>}
+              {source.queued && <Badge tone="warn">Not sent yet</Badge>}
               {source.change && <Badge>{capitalised(source.change)}</Badge>}
               {due && !done_at && <Badge tone="info">Due {day(due)}</Badge>}
               {done_at && <Badge tone="good">Done {day(done_at)}</Badge>}

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { eventually, userIn } from '../panel/support.ts';
+import { eventually, startTeam, userIn } from '../panel/support.ts';
 import { connectHttp, serve } from '../server/support.ts';
 import type { Connection } from '../support/calls.ts';
 import { startService, stopProcess } from '../support/commands.ts';
@@ -74,6 +74,33 @@ describeViews('the answer view', () => {
     await keepThenForget(
       await askAboutRefunds(await connectHttp(`${url}/mcp`, await key('globex', 'write'), DRAWS_VIEWS)),
     );
+  });
+
+  test("a private note is marked, cannot replace the team's, and shows while the server is away", async ({
+    folder,
+  }) => {
+    const { url, key, stop } = await startTeam(folder);
+    const { client, call } = await connectDrawing(folder, {
+      BRAIN_URL: url,
+      BRAIN_API_KEY: await key('acme', 'write'),
+    });
+    await call('brain_remember', { content: OLDER, occurred_at: '2025-03-04' });
+    await call('brain_remember', { content: NEWER, private: true });
+    const chat = await openChat(client);
+    const source = (text: string) => chat.view.getByRole('listitem').filter({ hasText: text });
+    await chat.ask('brain_ask', { question });
+    await see(source(NEWER), 'Private');
+    expect(await source(OLDER).textContent()).not.toContain('Private');
+    expect(await chat.view.getByRole('button', { name: 'Keep the newer' }).count()).toBe(0);
+
+    await stop();
+    await call('brain_remember', { content: 'The refund window for gifts is 60 days.' });
+    await chat.ask('brain_ask', { question });
+    await see(chat.view, 'server did not answer');
+    await see(source('gifts'), 'Not sent yet');
+    await press(source(NEWER), 'Forget…');
+    await press(chat.view, 'Forget');
+    await see(chat.view, 'Forgotten');
   });
 
   test('a member who may only read is told so, and the note stays', async ({ folder }) => {

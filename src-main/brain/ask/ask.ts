@@ -35,6 +35,8 @@ export type Answer = Outage & {
   contradictions?: Contradiction[];
   /** The language model that worded the answer. */
   worded_by?: string;
+  /** The team's server did not answer, so the sources are this computer's alone. */
+  team_missing?: true;
   note?: string;
 };
 

@@ -1,7 +1,8 @@
+import type { Whereabouts } from '../fields.ts';
 import type { Source } from './sources.ts';
 
 /** `may_replace` has the numbers of earlier notes on the same subject. */
-export type Citation = { n: number } & Source & { may_replace?: number[] };
+export type Citation = { n: number } & Source & Whereabouts & { may_replace?: number[] };
 
 /** `certain` if someone linked the two as contradicting; otherwise their words suggest it. */
 export type Contradiction = { between: [number, number]; certain: boolean };
