@@ -1,19 +1,24 @@
-// Mixed calls from eight clients while the app is killed and restarted. `npm run soak -- MINUTES`; 20 by default.
+// Mixed calls from eight clients, a watched folder and a team's member, while the app and the server are killed and
+// restarted. `npm run soak -- MINUTES`; 20 by default.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runFolder } from '../src-main/base/app-address.ts';
 import { readEnvironment } from '../src-main/base/environment.ts';
+import { startMember, storedNotes } from './soak/member.ts';
+import { watchedFolder } from './soak/watched.ts';
 import { commandPath, type McpProcess, runCommand, startMcp, startService } from './support/mcp.ts';
 import { inTemporaryFolder, median, residentMb } from './support/measure.ts';
 import { makeNotes, questionAbout, seededRandom } from './support/notes.ts';
 
 const CLIENTS = 8;
 const PAUSE_MS = 250;
-const FLAT_GROWTH = 1.25;
+const FLAT_GROWTH = 1.03;
 
 const minutes = Number(process.argv[2] ?? 20);
 const endAt = Date.now() + minutes * 60_000;
+/** From then on the notes that stay are repeats, so memory that still rises is not held for a larger brain. */
+const growsUntil = endAt - minutes * 30_000;
 const notes = makeNotes(50_000, 3);
 const random = seededRandom(5);
 const anyNote = (): string => notes[Math.floor(random() * notes.length)] ?? '';
@@ -33,9 +38,10 @@ function jobsOf(
   const acknowledged = { doc: 0, design: 0 };
   const designRevision = async (): Promise<number> =>
     (await client.call<{ revision: number }>('brings_inspect_document', { path })).revision;
-  const store = async (): Promise<string> =>
-    (await client.call<{ id: string }>('brain_remember', { content: `${anyNote()} ${who} ${calls}` })).id;
-  const remember = async (): Promise<unknown> => kept.add(await store());
+  const store = async (content = `${anyNote()} ${who} ${calls}`): Promise<string> =>
+    (await client.call<{ id: string }>('brain_remember', { content })).id;
+  const remember = async (): Promise<unknown> =>
+    kept.add(await store(Date.now() < growsUntil ? undefined : `Client ${who}`));
   const recall = (): Promise<unknown> => client.call('brain_recall', { query: questionAbout(anyNote()) });
   const jobs = [
     ...[remember, remember, remember, recall, recall],
@@ -77,19 +83,6 @@ async function work(jobs: (() => Promise<unknown>)[]): Promise<void> {
   }
 }
 
-async function storedIds(client: McpProcess): Promise<Set<string>> {
-  const ids = new Set<string>();
-  for (let cursor: string | undefined = ''; cursor !== undefined; ) {
-    const page: { memories: { id: string }[]; next_cursor?: string } = await client.call('brain_list', {
-      limit: 200,
-      cursor,
-    });
-    for (const { id } of page.memories) ids.add(id);
-    cursor = page.next_cursor;
-  }
-  return ids;
-}
-
 await inTemporaryFolder(async (folder) => {
   const { settings } = readEnvironment(process.env, process.cwd());
   const env = { FRAME_EMBEDDINGS: 'off', ...settings, FRAME_HOME: join(folder, 'data'), HOME: folder };
@@ -98,7 +91,10 @@ await inTemporaryFolder(async (folder) => {
   for (const [who, client] of clients.entries())
     await client.call('brings_create_document', { path: join(folder, `design-${who}.json`) });
   const repertoires = clients.map((client, who) => jobsOf(client, who, folder));
-  const working = Promise.all(repertoires.map(({ jobs }) => work(jobs)));
+  const watched = await watchedFolder(clients[0] as McpProcess, join(folder, 'watched'));
+  const member = await startMember(env, folder);
+  const sideJobs = [async () => watched.save(anyNote()), () => member.remember(`${anyNote()} ${calls}`)];
+  const working = Promise.all([...repertoires.map(({ jobs }) => jobs), sideJobs].map(work));
 
   const memory: number[] = [];
   let kills = 0;
@@ -106,12 +102,15 @@ await inTemporaryFolder(async (folder) => {
     await sleep(Math.min(5_000 + random() * 20_000, endAt - Date.now()));
     memory.push([app, ...clients].reduce((sum, { pid }) => sum + residentMb(pid), 0));
     await app.stop('SIGKILL');
-    await sleep(random() * 3_000);
+    const down = sleep(random() * 3_000);
+    await (kills % 2 === 0 ? member.outage(down) : down);
     app = await startService(['ui'], env);
   }
   await working;
 
-  const stored = await storedIds(clients[0] as McpProcess);
+  const stored = new Set((await storedNotes((clients[0] as McpProcess).call)).map(({ id }) => id));
+  const stale = await watched.stale();
+  const team = await member.finish();
   const otherLosses = (await Promise.all(repertoires.map(({ lost }) => lost()))).reduce((sum, count) => sum + count);
   const lost = [...kept].filter((id) => !stored.has(id)).length + otherLosses;
   const revived = [...forgotten].filter((id) => stored.has(id)).length;
@@ -123,7 +122,7 @@ await inTemporaryFolder(async (folder) => {
   await runCommand(env, 'call', 'brings_create_rectangle', JSON.stringify(edit));
   const strays = [
     ...readdirSync(runFolder(env.FRAME_HOME)).filter((name) => name !== 'app.lock'),
-    ...readdirSync(folder).filter((name) => !/^(data|design-\d\.json)$/.test(name)),
+    ...readdirSync(folder).filter((name) => !/^(data|server|watched|design-\d\.json)$/.test(name)),
   ];
   const quarter = (at: number): number =>
     median(memory.slice((memory.length * at) >> 2, (memory.length * (at + 1)) >> 2));
@@ -138,7 +137,13 @@ await inTemporaryFolder(async (folder) => {
   console.log(
     `Memory of all nine processes, by quarter: ${[0, 1, 2, 3].map((at) => quarter(at).toFixed(0)).join(', ')} MB.`,
   );
+  console.log(
+    `${stale} watched files stale; ${team.amiss} of ${team.sent} team notes (${team.queued} queued) missing or twice.`,
+  );
   console.log(`Stray files: ${strays.join(', ') || 'none'}.`);
-  if (lost + revived + strays.length + unexpected.length > 0 || quarter(3) > quarter(1) * FLAT_GROWTH)
+  if (
+    lost + revived + stale + team.amiss + strays.length + unexpected.length > 0 ||
+    quarter(3) > quarter(2) * FLAT_GROWTH
+  )
     process.exitCode = 1;
 });
