@@ -1,12 +1,16 @@
 import * as z from 'zod';
 import { withinBudget } from '../base/budget.ts';
-import { AppError } from '../base/errors.ts';
 import { resolveUserPath } from '../base/paths.ts';
 import { toolsNeeding } from '../base/tool.ts';
 import type { Library } from './sync/library.ts';
 import { shortened } from './sync/report.ts';
+import { addSource, refuseIfShared } from './sync/sharing.ts';
 
 const LIST_BUDGET = 7_000;
+
+const NOT_SHARED = 'Only this user can find these docs. If they want the whole team to, call again with share: true.';
+const PRIVATE_COPY =
+  "The private source stays too, since it holds docs or history that the team's does not. Pass private: false to reach the team's doc at a path.";
 
 export type ImportNeeds = { library: Library; domainOf(named?: string): string };
 
@@ -22,19 +26,18 @@ export const importTools = [
       path: z.string().trim().min(1),
       domain: z.string().optional(),
       watch: z.boolean().optional().describe('Keep following changes to the files'),
-      share: z.boolean().optional().describe("Needed with a team's brain: every member will see it. Ask first"),
+      share: z
+        .boolean()
+        .optional()
+        .describe('On a team: true shows it to every member, so ask first. Else it is private'),
     }),
     async run({ path, domain, watch, share }, { library, domainOf, signal, progress, ...caller }) {
-      const server = caller.settings.BRAIN_URL || undefined;
-      if (server && !share) {
-        throw new AppError(
-          'import.not-shared',
-          "This client uses a team's brain, where every member could read these files. Nothing was imported.",
-          'Ask the user whether the team may see them, and if so call again with share: true.',
-        );
-      }
+      const team = caller.settings.BRAIN_URL || undefined;
+      const server = share ? team : undefined;
       const wanted = { path: resolveUserPath(path, caller.cwd), domain: domainOf(domain), server, watch };
-      const { source, report } = await library.add(wanted, caller, { signal, progress });
+      if (team && share === undefined) await refuseIfShared(library, { ...wanted, server: team });
+      const { source, report, privateCopy } = await addSource(library, wanted, caller, { signal, progress });
+      const note = server ? privateCopy && PRIVATE_COPY : team && NOT_SHARED;
       const short = shortened(report, (items) => withinBudget(items, LIST_BUDGET));
       return {
         path: source.path,
@@ -42,6 +45,8 @@ export const importTools = [
         shared: server !== undefined,
         watched: source.watch,
         ...short,
+        ...(team && { kept_in: server ? 'team' : 'this computer' }),
+        ...(note && { note }),
       };
     },
   }),

@@ -192,7 +192,8 @@ base('files reach a team only when shared, and its server reads no path', async 
     connect({ BRAIN_URL: server.url, BRAIN_API_KEY: await server.key(company, scope) });
   const [member, direct] = [await as('acme', 'write'), await server.connect('acme', 'admin')];
 
-  expect(await member.fail('brain_import', { path })).toMatchObject({ code: 'import.not-shared' });
+  expect(await member.call('brain_import', { path })).toMatchObject({ added: 2, kept_in: 'this computer' });
+  expect(await found(member.call, 'open')).toEqual(['Open in May.']);
   expect(await (await as('acme', 'read')).fail('brain_import', { path, share: true })).toMatchObject({
     code: 'access.scope',
   });
@@ -206,7 +207,7 @@ base('files reach a team only when shared, and its server reads no path', async 
 
   const { host, call } = await as('globex', 'write');
   const library = await (await host.group('brain')).library();
-  const [{ id }] = await library.registry.all();
+  const { id } = (await library.registry.all()).find(({ server }) => server)!;
   await expect(library.sync(id, host.caller(host.origin('test')))).rejects.toMatchObject({
     code: 'source.other-account',
   });

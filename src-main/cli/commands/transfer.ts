@@ -7,6 +7,7 @@ import type { Progress } from '../../base/tool.ts';
 import type { Brain } from '../../brain/brain.ts';
 import { DATE_ORDERS, type DateOrder } from '../../brain/transfer/date-order.ts';
 import type { ImportReport } from '../../brain/transfer/import.ts';
+import { addSource } from '../../sources/sync/sharing.ts';
 import {
   EXIT_FINDINGS,
   importingCaller,
@@ -112,7 +113,7 @@ async function importDocs(runtime: Runtime, path: string, options: ImportOptions
     if (share && !caller.settings.BRAIN_URL)
       throw new AppError('import.no-team', 'There is no team to share with.', 'Join one first, or leave --share out.');
     if (!company)
-      return library.add({ ...wanted, server: share ? caller.settings.BRAIN_URL : undefined }, caller, work);
+      return addSource(library, { ...wanted, server: share ? caller.settings.BRAIN_URL : undefined }, caller, work);
     const { shelfIn } = await host.group('brain');
     return withBrain(runtime, options, (brain) =>
       library.importInto((source) => shelfIn(brain, source, caller), wanted, work),

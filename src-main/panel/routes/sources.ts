@@ -5,6 +5,7 @@ import { clearArriving, droppedFolder, keepDropped, receivePiece } from '../../s
 import type { Library } from '../../sources/sync/library.ts';
 import { Registry, type Source } from '../../sources/sync/registry.ts';
 import type { SyncReport } from '../../sources/sync/report.ts';
+import { addSource } from '../../sources/sync/sharing.ts';
 import type { Panel } from '../panel.ts';
 import { domainName, json, requiredPath } from '../validate.ts';
 import { windowCaller } from '../window-caller.ts';
@@ -50,7 +51,7 @@ export function sourceRoutes({ host, jobs }: Panel) {
         for (const [at, path] of paths.entries()) {
           const partly = (done: number, total = 1, soFar?: string): void =>
             progress(at + done / total, paths.length, soFar);
-          const { report } = await (await library()).add({ path, domain, server, watch }, caller, {
+          const { report } = await addSource(await library(), { path, domain, server, watch }, caller, {
             signal,
             progress: partly,
           });

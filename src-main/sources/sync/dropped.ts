@@ -1,10 +1,14 @@
-import { appendFile, rename, rm, utimes } from 'node:fs/promises';
+import { appendFile, realpath, rename, rm, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { AppError } from '../../base/errors.ts';
 import { makePrivateFolder } from '../../base/files.ts';
+import { pathInside } from './listing.ts';
 
 /** A browser never tells a page where a dropped file is, so the page sends a copy, which is kept here as the source. */
 export const droppedFolder = (home: string): string => join(home, 'dropped');
+
+export const isDropped = async (home: string, path: string): Promise<boolean> =>
+  pathInside(await realpath(droppedFolder(home)).catch(() => path), path) !== undefined;
 
 const arrivingFolder = (home: string): string => join(droppedFolder(home), '.arriving');
 

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { realpath, rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
@@ -8,10 +7,10 @@ import { runFolder } from '../../base/app-address.ts';
 import { AppError, cancelledError, expectedError } from '../../base/errors.ts';
 import { tryLock } from '../../base/sqlite.ts';
 import type { Caller } from '../../base/tool.ts';
-import { isLeftOut } from '../left-out.ts';
 import { Sources } from '../sources.ts';
-import { droppedFolder } from './dropped.ts';
-import { isSameSource, listSource, mountsIn, pathInside, sampleOf } from './listing.ts';
+import { isDropped } from './dropped.ts';
+import { earlierSource } from './earlier.ts';
+import { listSource, mountsIn, pathInside, sampleOf, sourceAround } from './listing.ts';
 import { Registry, type Source } from './registry.ts';
 import { shortened } from './report.ts';
 import type { Mask, Removal, Shelf } from './shelf.ts';
@@ -29,7 +28,7 @@ export type LibraryParts = {
 /** Left out, `watch` stays as it was. */
 export type NewSource = Pick<Source, 'path' | 'domain' | 'server'> & { watch?: boolean };
 
-type Work = Pick<SyncOptions, 'signal' | 'progress'>;
+export type Work = Pick<SyncOptions, 'signal' | 'progress'>;
 
 /** The same place gives the same id, so that losing a record doubles nothing. One member may have two computers. */
 const idOf = ({ path, domain, server }: NewSource): string =>
@@ -53,16 +52,15 @@ export class Library {
     this.registry = new Registry(parts.home);
   }
 
-  /** Adds a source, or syncs the one that it is, was before a move, or lies inside. */
+  /** Adds a source, or syncs the one that it is, continues, or lies inside. */
   async add(wanted: NewSource, caller: Caller, work: Work = {}): Promise<Synced & { source: Source }> {
     const path = await realpath(wanted.path);
     const all = await this.registry.all();
     const others = all.filter((other) => sameBrain(other, wanted));
     const options: SyncOptions = { ...work, again: ['failed', 'deleted'] };
     const same = others.find((other) => other.path === path);
-    // Sorted by path, so the last is the nearest.
-    const around = others.findLast((other) => pathInside(other.path, path)?.split('/').some(isLeftOut) === false);
-    if (around && !same && !(await this.#isCopy(path))) {
+    const around = sourceAround(others, path);
+    if (around && !same && !(await isDropped(this.parts.home, path))) {
       if (wanted.watch && !around.watch)
         throw new AppError(
           'source.inside-another',
@@ -77,7 +75,8 @@ export class Library {
       );
     }
     const taken = all.some(({ id }) => id === idOf({ ...wanted, path }));
-    const earlier = same ?? (await this.#movedTo(path, others, work));
+    const search = { readers: this.#readers, home: this.parts.home, signal: work.signal };
+    const earlier = same ?? (await earlierSource(path, others, search));
     const id = earlier?.id ?? idOf({ ...wanted, path: taken ? crypto.randomUUID() : path });
     const adding = (saved?: Source): Source => ({
       ...saved,
@@ -143,24 +142,11 @@ export class Library {
     );
   }
 
-  async #isCopy(path: string): Promise<boolean> {
-    return pathInside(await realpath(droppedFolder(this.parts.home)).catch(() => path), path) !== undefined;
-  }
-
   /** Deletes our own copy of what was dropped on a browser once no source needs it, and never a user's files. */
   async #dropCopy(path: string): Promise<void> {
-    if (!(await this.#isCopy(path)) || (await this.registry.all()).some((source) => source.path === path)) return;
+    if (!(await isDropped(this.parts.home, path)) || (await this.registry.all()).some((source) => source.path === path))
+      return;
     await rm(path, { recursive: true, force: true });
-  }
-
-  /** A folder that is dropped again is a new copy, which counts as a move too. */
-  async #movedTo(path: string, others: Source[], { signal }: Work): Promise<Source | undefined> {
-    const isDropped = await this.#isCopy(path);
-    const missing = [];
-    for (const other of others)
-      if (!existsSync(other.path) || (isDropped && (await this.#isCopy(other.path)))) missing.push(other);
-    const listing = missing.length > 0 && (await this.#readers.list(path, signal));
-    return listing ? missing.find((other) => isSameSource(other, listing)) : undefined;
   }
 
   #sync(
@@ -202,8 +188,11 @@ export class Library {
             await this.registry.save({ ...begun, watch: watch && saved?.watch === true });
           },
         });
+        const { added, updated, retired, docs } = synced.report;
         source = {
           ...begun,
+          exported: synced.marks ? synced.marks.sample(listing.kind) : begun.exported,
+          hasHistory: begun.hasHistory || updated + retired > 0 || (!saved?.synced_at && added < docs),
           synced_at: new Date().toISOString(),
           report: shortened(synced.report, (items) => items.slice(0, KEPT_NOTES)),
         };

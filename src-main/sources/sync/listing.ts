@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { AppError, expectedError } from '../../base/errors.ts';
+import { isLeftOut } from '../left-out.ts';
 import { problemOf, Unread } from '../problems.ts';
 import type { Listing } from '../shapes.ts';
 import type { Sources } from '../sources.ts';
@@ -15,6 +16,10 @@ export function pathInside(folder: string, path: string): string | undefined {
   const way = relative(folder, path).split(sep).join('/');
   return way && !isWithin(way, '..') && !isAbsolute(way) ? way : undefined;
 }
+
+/** The nearest source that takes this path in. They are sorted by path, so that is the last. */
+export const sourceAround = (sources: Source[], path: string): Source | undefined =>
+  sources.findLast((source) => pathInside(source.path, path)?.split('/').some(isLeftOut) === false);
 
 const folderIdOf = ({ path, kind }: Pick<Source, 'path' | 'kind'>): Promise<string | undefined> =>
   stat(kind === 'folder' ? path : dirname(path), { bigint: true }).then(

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { ErrorReport } from '../../base/errors.ts';
 import { makePrivateFolder, writeFileAtomic } from '../../base/files.ts';
 import { parseJson } from '../../base/json.ts';
+import type { ExportSample } from './export-marks.ts';
 import type { ShortReport } from './report.ts';
 
 export type Source = {
@@ -19,6 +20,10 @@ export type Source = {
   mounts?: string[];
   /** A few of its files, by which it is known again after a move. */
   sample?: string[];
+  /** If it is an export: what a newer download of it will hold too. */
+  exported?: ExportSample;
+  /** Its docs hold text that its files no longer do. */
+  hasHistory?: boolean;
   /** Unset until a sync has finished. */
   synced_at?: string;
   report?: ShortReport;

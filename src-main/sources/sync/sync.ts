@@ -7,8 +7,9 @@ import { basename, dirname } from 'node:path';
 import { counted } from '../../base/counted.ts';
 import { AppError } from '../../base/errors.ts';
 import type { Progress } from '../../base/tool.ts';
-import type { Listing, SourceFile } from '../shapes.ts';
+import type { Listing, SourceDoc, SourceFile } from '../shapes.ts';
 import type { ReadFile, Sources } from '../sources.ts';
+import { ExportMarks } from './export-marks.ts';
 import { noteOf, Outgoing, withoutSecrets } from './outgoing.ts';
 import { relink } from './relink.ts';
 import { reportOf, type SyncReport } from './report.ts';
@@ -49,8 +50,8 @@ export type Pass = SyncOptions & {
   onBegun(): Promise<void>;
 };
 
-/** `waiting` says why another pass is due, although nothing more may happen to the files. */
-export type Synced = { report: SyncReport; waiting?: 'unsettled' | 'unreadable' };
+/** `waiting` says why another pass is due, although nothing more may happen to the files. Only a pass that read every file has `marks`. */
+export type Synced = { report: SyncReport; waiting?: 'unsettled' | 'unreadable'; marks?: ExportMarks };
 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
@@ -104,7 +105,7 @@ async function takeFile(
   stamp: string,
   read: ReadFile,
   outgoing: Outgoing,
-  onDoc: () => void,
+  onDoc: (doc: SourceDoc) => void,
 ): Promise<boolean> {
   const { prefix } = namesOf(pass);
   // A copy gives files times that differ by moments, which would make one seem the later.
@@ -113,6 +114,7 @@ async function takeFile(
   const notes = new Map<string, Note>();
   const note = (one: Note): unknown => notes.set(JSON.stringify(one), one);
   for await (const found of read(file)) {
+    if ('doc' in found) onDoc(found.doc);
     if ('problem' in found) note(noteOf(found.problem));
     else if (pass.isShared && found.doc.tags.some((tag) => tag.toLowerCase() === 'private'))
       note(keptPrivate(found.doc.origin));
@@ -128,7 +130,6 @@ async function takeFile(
         stamp,
         modified,
       });
-      onDoc();
     }
   }
   const all = [...notes.values()].sort((a, b) => Number(b.list === 'failed') - Number(a.list === 'failed'));
@@ -151,6 +152,7 @@ async function takeFiles(
   files: SourceFile[],
   stampOf: (file: SourceFile) => string,
   outgoing: Outgoing,
+  marks: ExportMarks,
 ): Promise<boolean> {
   const { root, readers, signal, progress } = pass;
   const total = files.reduce((sum, { size }) => sum + size + BYTES_PER_FILE, 1);
@@ -160,7 +162,11 @@ async function takeFiles(
     await readers.reading(root, { long: true, signal }, async (read) => {
       for (const file of files) {
         tell();
-        allReached = (await takeFile(pass, file, stampOf(file), read, outgoing, tell)) && allReached;
+        const onDoc = (doc: SourceDoc): void => {
+          marks.add(doc, file);
+          tell();
+        };
+        allReached = (await takeFile(pass, file, stampOf(file), read, outgoing, onDoc)) && allReached;
         done += file.size + BYTES_PER_FILE;
       }
     });
@@ -218,12 +224,14 @@ export async function sync(pass: Pass): Promise<Synced> {
   for (const path of known.keys()) if (!mayBeThere(path)) await outgoing.addGone(path);
   await outgoing.flush();
   await pass.onBegun();
-  const allReached = changed.length === 0 || (await takeFiles(pass, changed, stampOf, outgoing));
+  const marks = new ExportMarks();
+  const allReached = changed.length === 0 || (await takeFiles(pass, changed, stampOf, outgoing, marks));
 
   await relink(shelf, prefix);
   const waiting = isSettling ? 'unsettled' : allReached ? undefined : 'unreadable';
   const isWhole = !waiting && !only && listing.unreadable.length === 0;
   const { retired } = await shelf.finish({ stamp: isWhole ? wholeStamp : '' });
   pass.progress?.(1, 1);
-  return { report: reportOf({ ...outgoing.counts, retired }, await shelf.state({ again: [] }), ofListing), waiting };
+  const report = reportOf({ ...outgoing.counts, retired }, await shelf.state({ again: [] }), ofListing);
+  return { report, waiting, marks: changed.length === files.length ? marks : undefined };
 }

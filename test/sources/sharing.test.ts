@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { serve } from '../server/support.ts';
+import { runCommand } from '../support/commands.ts';
+import { test as base } from '../support/fixtures.ts';
+import { found, paths, put } from './files.ts';
+
+const test = base.extend<{ server: Awaited<ReturnType<typeof serve>>; member: Record<string, string>; path: string }>({
+  server: async ({ folder }, use) => use(await serve(join(folder, 'server'))),
+  member: async ({ server }, use) =>
+    use({ BRAIN_URL: server.url, BRAIN_API_KEY: await server.key('acme', 'write', 'ana') }),
+  connection: async ({ connect, member }, use) => use(await connect(member)),
+  path: ({ folder }, use) => use(put(join(folder, 'wiki'), { 'Plan.md': 'Open in May.' })),
+});
+
+test('sharing a private source moves it to the team', async ({ call, connection, path }) => {
+  await call('brain_import', { path, watch: true });
+  expect(await call('brain_import', { path, share: true })).toMatchObject({ kept_in: 'team', watched: true });
+  expect((await call('brain_doc_list', { private: true })).docs).toEqual([]);
+  expect(await call('brain_doc_write', { path: 'Plan', content: 'June.' })).toMatchObject({ kept_in: 'team' });
+  for (const again of [path, join(path, 'Plan.md')])
+    expect(await connection.fail('brain_import', { path: again })).toMatchObject({ code: 'import.already-shared' });
+});
+
+test('a private source with history stays when it is shared, and in step', async ({ call, path }) => {
+  await call('brain_import', { path });
+  for (const month of ['June', 'July']) {
+    put(path, { 'Plan.md': `Open in ${month} now.` });
+    expect((await call('brain_import', { path, share: true })).note).toContain('private source stays');
+    expect(await found(call, 'open')).toEqual([`Open in ${month} now.`]);
+  }
+  expect((await call('brain_doc_read', { path: 'Plan', revision: 1 })).content).toBe('Open in May.');
+});
+
+test('the command shares a folder, or fills a company on the server', async ({
+  server,
+  member,
+  home,
+  folder,
+  path,
+}) => {
+  const shared = await runCommand(['import', path, '--share'], { env: { FRAME_HOME: home, ...member } });
+  expect(shared.stdout).toContain('Added 1 doc');
+  const rules = put(join(folder, 'rules'), { 'Leave.md': 'Thirty days.' });
+  const onServer = () =>
+    runCommand(['import', rules, '--company', 'acme'], { env: { FRAME_HOME: join(folder, 'server') } });
+  expect((await onServer()).stdout).toContain('Added 1 doc');
+  put(rules, { 'Leave.md': 'Thirty-two days.' });
+  expect((await onServer()).stdout).toContain('Added 0 docs, updated 1');
+  expect(await paths((await server.connect('acme', 'read')).call)).toEqual(['Leave', 'Plan']);
+});
+
+test('a source in a restricted domain is for those who are named', async ({ server, call, connect, folder, path }) => {
+  await server.store.domains.restrict('acme', 'board', [(await call('brain_whoami')).account]);
+  const wanted = { path, domain: 'board', share: true };
+  expect(await call('brain_import', wanted)).toMatchObject({ added: 1 });
+  const settings = { BRAIN_URL: server.url, BRAIN_API_KEY: await server.key('acme', 'write', 'bo') };
+  const other = await connect({ ...settings, FRAME_HOME: join(folder, 'other') });
+  expect((await other.call('brain_doc_search', { query: 'open', domain: '*' })).results).toEqual([]);
+  expect(await other.fail('brain_import', wanted)).toMatchObject({ code: 'domain.unavailable' });
+  expect((await call('brain_doc_list', { domain: 'board' })).docs).toHaveLength(1);
+});
