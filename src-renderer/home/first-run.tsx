@@ -11,7 +11,8 @@ import { useUnsaved } from '../kit/unsaved.ts';
 import { SharedNotice } from '../memory/dialogs.tsx';
 import { OwnServerNotices } from '../settings/own-server.tsx';
 import { JoinDialog, LeaveDialog } from '../settings/team.tsx';
-import { AddSource, useSources, useSyncJob } from '../sources/add-source.tsx';
+import { AddSource, useSyncJob } from '../sources/add-source.tsx';
+import { useSources } from '../sources/use-sources.ts';
 import { BrainRow } from './brain-row.tsx';
 
 function Step({

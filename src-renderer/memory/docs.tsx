@@ -8,6 +8,7 @@ import { ShowMore, usePages } from '../kit/more.tsx';
 import { go, hrefOf, useParameter, useRoute } from '../kit/route.ts';
 import { IN_BRAIN } from '../kit/shared-reads.ts';
 import { Badge, Empty, Loaded } from '../kit/states.tsx';
+import { useSyncedChanges } from '../sources/use-sources.ts';
 import { WriteDialog } from './doc-dialogs.tsx';
 import { Reader } from './doc-reader.tsx';
 import type { InBrain } from './place.ts';
@@ -63,6 +64,7 @@ export function Docs({ brain }: InBrain): ReactNode {
   const [writing, setWriting] = useState(false);
   const choose = (doc: Place): void =>
     go('memory', { tab: 'docs', brain, search: text, domain: doc.domain, path: doc.path });
+  useSyncedChanges();
   const search = useSettled(text.trim(), 200);
   const read = usePages([IN_BRAIN, 'docs', brain, search], (cursor) =>
     api.docs.list.$post({ json: { brain, search, cursor } }),

@@ -1,7 +1,6 @@
-import type { UseQueryResult } from '@tanstack/react-query';
 import { FolderInput } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { api, type Reply, useRead } from '../kit/api.ts';
+import { api, type Reply } from '../kit/api.ts';
 import { ApiError } from '../kit/api-error.ts';
 import { Button, Checkbox, Form, Segments, TextField } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
@@ -9,14 +8,12 @@ import { count, fileName, plural } from '../kit/format.ts';
 import { type Job, ProgressWithCancel, useJob } from '../kit/job.tsx';
 import { PathField } from '../kit/path-field.tsx';
 import { hrefOf } from '../kit/route.ts';
-import { LIVE_MS } from '../kit/shared-reads.ts';
 import { Failure, Notice } from '../kit/states.tsx';
 import { OtherDomainHint } from '../memory/domain-hint.tsx';
 import { useServerName } from '../memory/place.ts';
 import { type Dropped, droppedIn, pathOf } from './dropped.ts';
 import './sources.css';
 
-export type Source = Reply<typeof api.sources.$get>[number];
 type Totals = Reply<typeof api.sources.add.$post>;
 
 type Chosen = Dropped | { name: string; path: string };
@@ -24,9 +21,6 @@ type Order =
   { chosen: Chosen[]; domain: string; watch: boolean; share: boolean } | { id: string; preferFiles: boolean };
 
 export type SyncJob = Job<Totals, Order>;
-
-export const useSources = (): UseQueryResult<Source[]> =>
-  useRead(['sources'], () => api.sources.$get(), { every: LIVE_MS });
 
 /** Adding a source and Sync now are one job, since the app runs one at a time. */
 export function useSyncJob(): SyncJob {
@@ -114,7 +108,7 @@ function TeamQuestion({
           first, but passwords are not. Private Slack conversations and notes tagged private stay out.
         </Notice>
       ) : (
-        <p>It goes into this computer’s brain. AI apps that use your team’s brain will not find it there.</p>
+        <p>It stays on this computer. Your AI apps here will find it, and your colleagues will not.</p>
       )}
     </Dialog>
   );

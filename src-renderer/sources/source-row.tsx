@@ -9,7 +9,8 @@ import { useStatus } from '../kit/shared-reads.ts';
 import { Badge, Notice } from '../kit/states.tsx';
 import { toast } from '../kit/toasts.tsx';
 import { docHref } from '../memory/place.ts';
-import type { Source, SyncJob } from './add-source.tsx';
+import type { SyncJob } from './add-source.tsx';
+import type { Source } from './use-sources.ts';
 
 const ICONS = { folder: Folder, file: FileText, zip: FileArchive };
 

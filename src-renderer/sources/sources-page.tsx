@@ -2,8 +2,9 @@ import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PageLayout, Section } from '../kit/layout.tsx';
 import { Empty, Loaded } from '../kit/states.tsx';
-import { AddSource, useSources, useSyncJob } from './add-source.tsx';
+import { AddSource, useSyncJob } from './add-source.tsx';
 import { SourceRow } from './source-row.tsx';
+import { useSources } from './use-sources.ts';
 
 export function SourcesPage(): ReactNode {
   const job = useSyncJob();

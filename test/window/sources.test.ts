@@ -55,6 +55,18 @@ describeWindow('sources and docs in the window', () => {
     expect([await paths(local), existsSync(join(wiki, 'Budget.md'))]).toEqual([['Budget'], true]);
   });
 
+  test('the docs follow a watched folder while they are shown', async ({ page, visit, folder, local }) => {
+    const path = put(join(folder, 'Handbook'), { 'Door.md': 'The code is 1111.' });
+    await visit('sources');
+    await add(page, path);
+    await see(page, '1 doc added');
+    await visit('memory?tab=docs');
+    await see(region(page, 'Doc'), 'The code is 1111.');
+    put(path, { 'Door.md': 'The code is now 2222.' });
+    await see(region(page, 'Doc'), 'The code is now 2222.');
+    expect(await paths(local)).toEqual(['Door']);
+  });
+
   test('a folder dropped on a browser, twice, is one source', async ({ page, visit, folder, local, app }) => {
     const data = {
       items: [],
