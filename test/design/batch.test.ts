@@ -45,6 +45,17 @@ test('steps name what earlier ones made, and the whole is one revision and one u
   expect(read(path)).toEqual({ ...before, revision: 2 });
 });
 
+test('a step may have its numbers and lists as text, as some clients send them', async ({ folder, connection }) => {
+  const { nodes } = await editor(connection, writeDesign(folder, [])).edit('batch', {
+    steps: [
+      step('create_frame', { name: 'Row', x: '10', y: '20', width: '30', height: '40', opacity: null }),
+      { tool: 'duplicate', arguments: { nodeIds: '$Row', translateY: '50' } },
+    ],
+  });
+
+  expect(nodes.map(({ bounds }) => bounds)).toEqual([20, 70].map((y) => ({ x: 10, y, width: 30, height: 40 })));
+});
+
 test('a bad step is named, and nothing is saved', async ({ folder, connection }) => {
   const path = writeDesign(folder, [{ type: 'rectangle', locked: true }]);
   const before = readFileSync(path, 'utf8');

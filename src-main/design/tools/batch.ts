@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { readArguments } from '../../base/arguments.ts';
 import { batchOf, type IdOfName, type Step } from '../edits/batch.ts';
 import { duplicateNodes } from '../edits/duplicate.ts';
 import { DesignError } from '../errors.ts';
@@ -57,13 +58,10 @@ function stepOf(tool: string, given: Record<string, unknown>, path: string, type
     if (given.dryRun || (given.path ?? path) !== path)
       throw badStep('A step cannot have its own path or dryRun.', 'Pass them once, beside steps.');
     const ids = ID_ARGUMENTS.filter((key) => key in given).map((key) => [key, resolved(given[key], idOf)]);
-    const { data, error } = step.input.safeParse({ ...given, ...Object.fromEntries(ids), path, expectedRevision: 0 });
-    if (!error) return step.edit(data, typesetter);
-    const problems = error.issues
-      .slice(0, 5)
-      .map(({ path, message }) => [path.join('.'), message.slice(0, 200)].filter(Boolean).join(': '));
+    const read = readArguments(step.input, { ...given, ...Object.fromEntries(ids), path, expectedRevision: 0 });
+    if ('data' in read) return step.edit(read.data, typesetter);
     const takes = Object.keys(step.input.shape).filter((key) => !(key in editing));
-    throw badStep(`Invalid arguments: ${problems.join('; ')}.`, `It takes ${takes.join(', ')}.`);
+    throw badStep(`Invalid arguments: ${read.problems}.`, `It takes ${takes.join(', ')}.`);
   };
   return { tool: tool.slice(0, 60), edit };
 }
