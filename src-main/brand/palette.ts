@@ -9,7 +9,9 @@ let last: { css: string; palette: Map<string, string> } | undefined;
 
 /** The colours that the kit's documents use, as hex, by their CSS variables' names without the dashes. */
 export async function paletteOf(kit: Kit): Promise<ReadonlyMap<string, string>> {
-  return coloursIn((await loadStyles(kit)).css);
+  const colours = coloursIn((await loadStyles(kit)).css);
+  // As in the templates, text on the accent is paper unless that would be hard to read.
+  return new Map([...colours, ['on-accent', colours.get('on-accent') ?? colours.get('paper') ?? '#ffffff']]);
 }
 
 export function coloursIn(css: string): ReadonlyMap<string, string> {

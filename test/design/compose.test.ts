@@ -74,6 +74,17 @@ test("colours come from the caller's brand kit, and an unknown one lists them", 
   });
 });
 
+test('a colour may be written as in CSS, and text on the accent has a name', async ({ folder, connection }) => {
+  const path = writeDesign(folder, []);
+  const fills = ['white', 'rgb(255, 0, 0)', 'on-accent'];
+
+  await editor(connection, path).edit('compose', { tree: frame({}, ...fills.map((fill) => text('x', { fill }))) });
+
+  expect(nodesIn(path).slice(1)).toMatchObject(
+    [solid(1, 1, 1), solid(1, 0, 0), solid(1, 1, 1)].map((fill) => ({ fill })),
+  );
+});
+
 test('overflow and poor contrast are warned of, also against frames that were there before', async ({
   folder,
   connection,

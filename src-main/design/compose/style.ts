@@ -1,8 +1,9 @@
 // Turns a tree's nodes into Brings nodes that have their looks, but no place or size yet.
+import { formatHex8 } from 'culori';
 import { newNode } from '../edits/create.ts';
 import { DesignError } from '../errors.ts';
 import { IDENTITY } from '../model/matrix.ts';
-import { HEX_COLOUR, paintOf } from '../model/paint.ts';
+import { paintOf } from '../model/paint.ts';
 import type { EllipseNode, FrameNode, Paint, RectangleNode, TextNode } from '../model/types.ts';
 import { FONT_FAMILY } from '../render/fonts.ts';
 import type { TreeNode } from './tree.ts';
@@ -23,10 +24,11 @@ export type Styled = { given: TreeNode; pointer: string; node: Composable; child
 
 function paintFor(colour: string, palette: Palette, pointer: string): Paint {
   const written = colour.trim().toLowerCase();
-  if (written === 'none' || written === 'transparent') return paintOf('#00000000');
-  const hex = palette.get(written.replace(/^--/, '')) ?? written.replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3');
-  if (HEX_COLOUR.test(hex)) return paintOf(hex);
-  const fix = `Use #rrggbb, #rrggbbaa or a brand colour: ${[...palette.keys()].slice(0, NAMED_TOKENS).join(', ')}.`;
+  if (written === 'none') return paintOf('#00000000');
+  const hex = palette.get(written.replace(/^--/, '')) ?? formatHex8(written);
+  // culori would read `700` and `bad` as hex.
+  if (hex && !/^[\da-f]{3,4}$/.test(written)) return paintOf(hex);
+  const fix = `Use a CSS colour such as #rrggbb, or a brand colour: ${[...palette.keys()].slice(0, NAMED_TOKENS).join(', ')}.`;
   throw new DesignError('colour.unknown', pointer, `${JSON.stringify(colour.slice(0, 60))} is not a colour.`, fix);
 }
 

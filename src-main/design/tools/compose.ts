@@ -8,7 +8,7 @@ export const compose = defineTool({
   name: 'brings_compose',
   description:
     'Use first for a screen or section: lays out a tree like CSS flexbox (default: column). ' +
-    'Frames fit their children and text wraps. Colours: hex or brand accent, ink, muted, tint, surface, line, paper. ' +
+    'Frames fit their children and text wraps. Colours: hex or brand accent, on-accent, ink, muted, tint, surface, line, paper. ' +
     'To revise, resend with replaceId.',
   // Replacing deletes what was there.
   effect: 'destroy',
