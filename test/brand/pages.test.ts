@@ -131,6 +131,15 @@ describeWith('poppler', pdftotext, 'pages', () => {
     },
   );
 
+  test.for([40, 150])('a table of %i rows after a footnote starts on its page, and loses no row', async (count) => {
+    const rows = Array.from({ length: count }, (_, at) => `Row${at}x`);
+    const table = `| Depot | Runs |\n|-|-|\n${rows.map((row) => `| ${row} | 5 |`).join('\n')}`;
+    const pages = pagesOf((await render(`Sales[^a]\n\n## Depots\n\nTable: All\n\n${table}\n\n[^a]: Unaudited.`)).bytes);
+    expect(pages[0]).toMatch(/Row12x[\s\S]*Unaudited/);
+    expect(pages[1]).toMatch(/^\s*Depot +Runs/);
+    expect(pages.join('').match(/Row\d+x/g)).toEqual(rows);
+  });
+
   test('a footnote mark is in brackets, and a note longer than a page runs on', async () => {
     const pages = pagesOf((await render(`File by March 31[^a]\n\nAfter.\n\n[^a]: ${filler(250)}Last.`)).bytes);
     expect(pages[0]).toMatch(/March 31\u2060?\[1\]/);

@@ -2,13 +2,16 @@
 // ends. The page is then ended by hand after the last block that leaves room, with its notes pushed down to its foot.
 // What follows starts at the top of a page, so each trial prints only from there, and the cost stays linear.
 import { BLOCK_MARK, PAGE_BREAK } from '../document/html.ts';
+import { partedTable } from './table-parts.ts';
 
 const LEAST_GAP = 6;
 /** Against rounding, which would send the notes to a page of their own. */
 const SLACK = 3;
+/** Covers the margins, which a measure of some blocks alone does not show. */
+const ROOM_AROUND_TABLE = 40;
 const BLOCKS_AHEAD = 16;
 const MOST_ROWS = 100;
-const NEVER_LAST = /^<(?:h\d|p class="lead-in)/;
+const NEVER_LAST = /^<(?:h\d|p class="lead-in")/;
 /** With a height, so that no margin from the page before reaches past it, and a trial starts as the real page will. */
 const NEW_PAGE = '<div style="break-before:page;height:1px"></div>';
 
@@ -66,7 +69,7 @@ class NoteSetter {
   }
 
   /** `from` starts a page, and `first` is the next block with notes. Returns the block that starts a later page. */
-  async #endOfPage(from: number, first: number): Promise<{ next: number; foot: string }> {
+  async #endOfPage(from: number, first: number, mayPart = true): Promise<{ next: number; foot: string }> {
     const { pageHeight } = this.trials;
     const ends = await this.#endsOf(from, first);
     const endOf = (at: number): Place => ends[at - from] as Place;
@@ -82,16 +85,32 @@ class NoteSetter {
     for (let last = from + (beyond === -1 ? ends.length : beyond) - 1; last >= first; last--) {
       if (last > first && NEVER_LAST.test(this.#blocks[last] ?? '')) continue;
       const list = this.#listFor(first, last);
-      const gap =
-        pageHeight -
-        SLACK -
-        endOf(last).y -
-        (await this.trials.heightOf(`${/^<[^>]*>/.exec(this.#head)?.[0]}${list}</div>`));
+      const gap = pageHeight - SLACK - endOf(last).y - (await this.#heightOf(list));
+      if (mayPart && (await this.#partTable(last + 1, gap))) return this.#endOfPage(from, first, false);
       if (gap >= LEAST_GAP) return { next: last + 1, foot: `<div style="padding-top:${gap}px">${list}</div>` };
     }
     if (before?.page === page) return { next: start, foot: '' };
     // No page has room for both, so the notes run on after their block.
     return { next: first + 1, foot: `<div style="padding-top:${LEAST_GAP}px">${this.#listFor(first, first)}</div>` };
+  }
+
+  #heightOf(html: string): Promise<number> {
+    return this.trials.heightOf(`${/^<[^>]*>/.exec(this.#head)?.[0]}<div class="body">${html}</div></div>`);
+  }
+
+  /** If a long table comes next, the rows that would fill the gap become a block of their own. */
+  async #partTable(next: number, gap: number): Promise<boolean> {
+    let at = next;
+    while (NEVER_LAST.test(this.#blocks[at] ?? '')) at++;
+    if (this.#notes.slice(next, at + 1).some((notes) => notes.length > 0)) return false;
+    const leadIn = this.#blocks.slice(next, at).join('');
+    const fits = async (html: string): Promise<boolean> =>
+      (await this.#heightOf(leadIn + html)) <= gap - ROOM_AROUND_TABLE;
+    const parts = await partedTable(this.#blocks[at] ?? '', fits);
+    if (!parts) return false;
+    this.#blocks.splice(at, 1, ...parts);
+    this.#notes.splice(at, 0, []);
+    return true;
   }
 
   #listFor(first: number, last: number): string {
