@@ -60,6 +60,12 @@ describe('charts', () => {
     },
   );
 
+  test('shares of a whole end at 100%, and settings may be in quotes', async () => {
+    const { text } = await preview(fence('chart', 'type: "stacked"', 'title: "Mix"', 'Year,A,B', '2026,40%,60%'));
+    expect(text.split('\n')).toEqual(expect.arrayContaining(['Mix', '100%']));
+    expect(text).not.toContain('120%');
+  });
+
   test('bars are as long as their amounts', async () => {
     const { body } = await preview(fence('chart', 'Item,Cost', 'A,$1M', 'B,"$250,000"'));
     const heights = [...svgOf(body).matchAll(/d="M[\d. ]+l[\d.]+ 0l0 -([\d.]+)/g)].map(([, height]) => Number(height));
@@ -111,6 +117,8 @@ describe('diagrams', () => {
 test.for([
   [fence('chart', 'type: radar', ...TABLE), 'radar'],
   [fence('chart', 'colour: red', ...TABLE), 'colour: red'],
+  [fence('chart', 'x: Month', 'Month | Burn', 'May | 5'), 'x: Month'],
+  [fence('chart', 'x: Month', 'Month,Burn', 'May,5'), 'x: Month'],
   [fence('chart', ...TABLE, '| Q3 | soon |'), '"soon" is not a number'],
   [fence('chart', ...TABLE, '| Q3 | 5% |'), 'per cent'],
   [fence('chart', 'Item,Cost', 'A,1,000'), 'more cells'],
@@ -124,6 +132,14 @@ test.for([
   const { text, warnings } = await preview(`Intro.\n\n${markdown}`);
   expect(text).toBe(`Intro.\n${markdown!.replace(/```\w*\n|\n```/g, '')}`);
   expect(warnings).toEqual([{ code: 'text.as-written', line: 3, message: expect.stringContaining(cause!) }]);
+});
+
+test("LaTeX's brackets hold formulas, and brackets that an editor escaped stay text", async () => {
+  const drawn = await preview('At \\( r \\) and \\(x^2\\):\n\n\\[ V = \\sum_t \\frac{C_t}{r} \\]\n\n\\[\nE = mc\n\\]');
+  expect(drawn.body.match(/<img/g)).toHaveLength(4);
+  expect(drawn.warnings).toEqual([]);
+  const { text } = await preview('See \\[1\\], \\(a\\), \\[Client\\_name\\] and \\[total = sum of fees\\].');
+  expect(text).toBe('See [1], (a), [Client_name] and [total = sum of fees].');
 });
 
 test('a runaway diagram is stopped, and the next is still drawn', async () => {

@@ -50,6 +50,20 @@ describe('legal numbering', () => {
     expect(await markers(`---\nnumbering: plain\n---\n${clauses}`, 'addendum')).toBe('1. 2. 1. 2. 1. 1. 2.');
   });
 
+  test('items that are indented by two spaces nest', async () => {
+    expect(await markers('1. Term\n  1. Start\n  1. End\n1. Fees\n  - Rate\n1. Law', 'addendum')).toBe(
+      '1. 1.1 1.2 2. ◦ 3.',
+    );
+    expect(await markers(' 9. Term\n10. Fees', 'addendum')).toBe('9. 10.');
+  });
+
+  test('letters with a dot are items, from "a." on', async () => {
+    expect(await markers('1. Except\n   a. fraud\n   i. by staff\n   ii. by agents\n   b. injury', 'memo')).toBe(
+      '1. a. i. ii. b.',
+    );
+    expect(await markers('a. fraud\n\nb. injury\n\nSee Roe\nv. Wade', 'memo')).toBe('a. b.');
+  });
+
   test("goes on from a heading's number, but not from a year or an amount", async () => {
     expect(
       await markers(
@@ -215,6 +229,13 @@ describe('blocks', () => {
     expect(await preview('## Index\n\n[TOC]\n\n## Fees\n\n[TOC]')).toMatchObject({
       text: 'Index\nFees\nFees\n[TOC]',
       warnings: [{ line: 7 }],
+    });
+  });
+
+  test('contents with nothing to list are named', async () => {
+    expect(await preview('[TOC]\n\n**Fees**')).toMatchObject({
+      text: '[TOC]\nFees',
+      warnings: [{ line: 1, message: expect.stringContaining('no headings') }],
     });
   });
 

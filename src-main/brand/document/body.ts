@@ -163,7 +163,7 @@ class BodyWriter implements Writer {
       case 'pageBreak':
         return PAGE_BREAK;
       case 'contents':
-        return this.#outline.contents(this.options.words.contents, before?.type === 'heading' ? before : undefined);
+        return this.#contents(node, before);
       case 'blockquote':
         return keptWhole(
           'blockquote',
@@ -213,6 +213,12 @@ class BodyWriter implements Writer {
     if (this.options.isLegal && this.indent === 0) this.clauses = CLAUSE_HEADING.exec(text)?.slice(1) ?? [];
     const attributes = `id="${this.#outline.idOf(node)}"${direction(text)}${align ? ` style="text-align:${align}"` : ''}`;
     return `<h${node.depth} ${attributes}>${this.run(node.children)}</h${node.depth}>`;
+  }
+
+  #contents(node: Nodes, before?: Nodes): string {
+    const html = this.#outline.contents(this.options.words.contents, before?.type === 'heading' ? before : undefined);
+    if (!html) this.#warnAsWritten(node, 'The markup', 'there are no headings, such as "## Results", to list');
+    return html ?? '<p>[TOC]</p>';
   }
 
   #code(value: string): string {
@@ -271,6 +277,6 @@ class BodyWriter implements Writer {
 }
 
 export function bodyHtml(tree: Root, options: BodyOptions): Promise<Body> {
-  readBlocks(tree, options.isLegal);
+  readBlocks(tree, options.source, options.isLegal);
   return new BodyWriter(options).write(tree);
 }

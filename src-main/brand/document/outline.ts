@@ -28,9 +28,10 @@ export class Outline {
     return slug && this.#taken.has(slug) ? attribute(`section-${slug}`) : undefined;
   }
 
-  /** The two highest levels. The PDF engine fills in each `targetPageNumber`. `own` is the list's own heading. */
-  contents(title: string, own?: Heading): string {
+  /** The two highest levels, if any. The PDF engine fills in each `targetPageNumber`. `own` is the list's own heading. */
+  contents(title: string, own?: Heading): string | undefined {
     const headings = [...this.#ids.keys()].filter((heading) => heading !== own);
+    if (headings.length === 0) return undefined;
     const [top, second] = [...new Set(headings.map(({ depth }) => depth))].sort();
     const entries = headings.flatMap((heading) => {
       if (heading.depth !== top && heading.depth !== second) return [];

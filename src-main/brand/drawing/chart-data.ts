@@ -75,7 +75,7 @@ export function chartData(source: string, lang: string): ChartData {
   const settings = new Map(
     lines.flatMap((line) => {
       const [, key, value] = SETTING.exec(line) ?? [];
-      return key ? [[key.toLowerCase(), { line, value }]] : [];
+      return key ? [[key.toLowerCase(), { line, value: value?.replace(/^"([^"]*)"$/, '$1') }]] : [];
     }),
   );
   const named = settings.get('type')?.value?.toLowerCase() ?? 'bar';
@@ -87,7 +87,8 @@ export function chartData(source: string, lang: string): ChartData {
   );
   if (!type) throw new Error(`its type is "${named}", and must be one of ${TYPES.join(', ')}`);
   const table = lines.filter((line) => !SETTING.test(line));
-  const unknown = table.find((line) => /^[\w -]+:[^|]*$/.test(line) && table.some((row) => row.startsWith('|')));
+  const hasPipes = table.some((row) => row.includes('|'));
+  const unknown = table.find((line) => (hasPipes ? /^[\w -]+:[^|]*$/ : /^[\w -]+:[^,;\t]*$/).test(line));
   if (unknown) throw new Error(`"${unknown}" is not one of the lines type, title, unit, note and source`);
   const [head = [], ...rows] = rowsOf(table);
   if (head.length < 2 || rows.length === 0)

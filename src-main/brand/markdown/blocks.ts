@@ -1,6 +1,7 @@
 // Lines that stand for something other than their text: contents, page breaks, callouts and captions.
 import type { Blockquote, Image, ImageReference, Root, RootContent } from 'mdast';
 import { after, type Line, linesOf, paragraphOf, textOfLine, withLines } from './lines.ts';
+import { withIndentedItems } from './nesting.ts';
 import { CALLOUTS, type Division, holdsBlocks, rewrite } from './nodes.ts';
 
 const CONTENTS = /^\[(?:toc|\[_?toc_?\])\]$/i;
@@ -74,11 +75,11 @@ function withCaptions(blocks: RootContent[]): RootContent[] {
   });
 }
 
-export function readBlocks(tree: Root, isLegal: boolean): void {
+export function readBlocks(tree: Root, source: string, isLegal: boolean): void {
   let lists = 0;
   rewrite(tree, (children, parent) => {
     if (!holdsBlocks(parent)) return children;
-    const blocks = withCaptions(children.flatMap(withCommands)).map((block) => {
+    const blocks = withCaptions(withIndentedItems(children, source).flatMap(withCommands)).map((block) => {
       if (block.type === 'contents' && ++lists > 1) {
         const data = { problem: 'a document has one list of contents' };
         return paragraphOf([[{ type: 'text', value: '[TOC]', position: block.position, data }]]);

@@ -7,19 +7,32 @@ import { type Formula, rewrite } from './nodes.ts';
 /** As in Pandoc, no space lies inside a single dollar, and no digit follows the second. */
 const SINGLE = /(?<![\\$\p{L}\p{N}])\$(?![\s/.,;:)*_])((?:[^$\0\n\\]|\\.){1,500})(?<!\s)\$(?![$\p{L}\p{N}])/u;
 const DOUBLE = /(?<![\\$])\$\$((?:[^$\0\\\n]|\\.|\n(?![ \t>\r]*\n)){1,5000})\$\$(?![$\d])/;
+/** LaTeX's own \(x\) and \[x\], as chat assistants write them. Editors also escape ordinary brackets that way. */
+const BRACKETED =
+  /(?<!\\)\\(?:\(((?:[^\0\n\\]|\\[^()\n]){1,500})\\\)|\[((?:[^\0\\\n]|\\[^[\]]|\n(?![ \t>\r]*\n)){1,5000})\\\])/;
 const TEX_SIGN = /\\[a-z]|[\^=]|[a-z)}]_[\w{]/i;
 /** Words, an amount, or what joins one price to the next. */
 const PROSE = /\s\p{L}{2}|\p{L}{2}[\s,.)]|^\d[\d,. ]*[kmb]?\+?$|[-–—/(*~,+<>"'“]$|^[\W_]*$/iu;
 const LITERAL = /^(?:code|inlineCode|definition|yaml|toml|image)$/;
 
-function* formulasIn(text: string): Generator<RegExpExecArray> {
-  const pattern = new RegExp(`${DOUBLE.source}|${SINGLE.source}`, 'gsu');
+function isBetweenDollars(tex: string): boolean {
+  return (TEX_SIGN.test(tex) && !/^\d.*\s\p{L}{3}/u.test(tex.split('\\')[0] ?? '')) || !PROSE.test(tex);
+}
+
+function isBetweenBrackets(tex: string, written: string): boolean {
+  return /\\[a-z]{2}/.test(tex) || ((TEX_SIGN.test(tex) || written.startsWith('\\( ')) && !PROSE.test(tex));
+}
+
+function* formulasIn(text: string): Generator<{ index: number; written: string; tex: string; display: boolean }> {
+  const pattern = new RegExp(`${DOUBLE.source}|${SINGLE.source}|${BRACKETED.source}`, 'gsu');
   for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
-    const tex = (found[1] ?? found[2] ?? '').trim();
-    const standsAlone = found[1]?.includes('\n');
-    if (standsAlone || (TEX_SIGN.test(tex) && !/^\d.*\s\p{L}{3}/u.test(tex.split('\\')[0] ?? '')) || !PROSE.test(tex))
-      yield found;
-    else pattern.lastIndex = found.index + 1;
+    const { 0: written, index } = found;
+    const [inner = '', display] = [found.slice(1).find(Boolean), /^(?:\$\$|\\\[)/.test(written)];
+    const tex = inner.replace(/\n[ \t>]*/g, '\n').trim();
+    const standsAlone = written.startsWith('$$') ? inner.includes('\n') : /^\\\[\r?\n/.test(written);
+    if (standsAlone || (written.startsWith('$') ? isBetweenDollars(tex) : isBetweenBrackets(tex, written)))
+      yield { index, written, tex, display };
+    else pattern.lastIndex = index + 1;
   }
 }
 
@@ -43,9 +56,9 @@ export async function withFormulas(source: string, tree: Root): Promise<Root> {
   if (formulasIn(source).next().done) return tree;
   const formulas = new Map<number, Omit<Formula, 'type'>>();
   let disguised = '';
-  for (const { 0: written, 1: display, 2: inline, index } of formulasIn(withoutLiterals(source, tree))) {
+  for (const { index, written, tex, display } of formulasIn(withoutLiterals(source, tree))) {
     disguised += `${source.slice(disguised.length, index)}\`${'x'.repeat(written.length - 2)}\``;
-    formulas.set(index, { value: (display ?? inline ?? '').replace(/\n[ \t>]*/g, '\n').trim(), display: !inline });
+    formulas.set(index, { value: tex, display });
   }
   if (formulas.size === 0) return tree;
   const read = await parseMarkdown(disguised + source.slice(disguised.length));

@@ -6,6 +6,7 @@ import { sliceOf } from './nodes.ts';
 export type Line = PhrasingContent[];
 
 const MARKER = /^(?:([•●▪■‣·])[ \t]*|([◦○])[ \t]*|(\((?:[a-z]|([a-z])\4|[ivx]{2,5}|[A-Z]|\d{1,2})\)|[a-z]\))[ \t]+)/;
+const DOTTED = /^(?:[a-z]|[ivx]{2,5})\.[ \t]+/;
 const CLAUSE_NUMBER = /^\d{1,3}(?:\.\d{1,3}){1,3}\.?[ \t]+(?=[\p{Lu}"“«]|$)/u;
 /** No editor wraps text narrower. */
 const WRAP_WIDTH = 55;
@@ -54,16 +55,18 @@ type Level = { kind: string; list: List };
 
 /** (i) is a letter only where it follows (h). */
 function kindOf(marker: string, levels: Level[]): string {
-  const name = marker.replace(/[()]/g, '');
+  const name = marker.replace(/[()]|\.$/g, '');
   const lastLetter = levels.find(({ kind }) => kind === 'letter')?.list.children.at(-1)?.data?.marker ?? '';
   const followsLetter = name.length === 1 && lastLetter.includes(String.fromCharCode(name.charCodeAt(0) - 1));
   if (/^[ivx]+$/.test(name) && !followsLetter) return 'roman';
-  return /^[a-z]/.test(name) ? 'letter' : name.replace(/\.$/, '').replace(/[A-Z]/, 'A').replace(/\d+/g, '1');
+  return /^[a-z]/.test(name) ? 'letter' : name.replace(/[A-Z]/, 'A').replace(/\d+/g, '1');
 }
 
-function markerOf(line: Line, isLegal: boolean): string | undefined {
+/** "v. Smith" and "p. 12" start lines too, so a letter with a dot is a marker only from "a." or "i." on. */
+function markerOf(line: Line, isLegal: boolean, inList: boolean): string | undefined {
   const start = line[0]?.type === 'text' ? line[0].value : '';
-  return (MARKER.exec(start) ?? (isLegal ? CLAUSE_NUMBER.exec(start) : null))?.[0];
+  const dotted = inList || /^[ai]\./.test(start) ? DOTTED.exec(start) : null;
+  return (MARKER.exec(start) ?? dotted ?? (isLegal ? CLAUSE_NUMBER.exec(start) : null))?.[0];
 }
 
 /** Blocks with their paragraphs' lines kept, and with lines that start with a marker as lists, nested by its kind. */
@@ -85,7 +88,8 @@ export function withLines(blocks: RootContent[], isLegal: boolean): RootContent[
     const lines = block.type === 'paragraph' && !block.data?.html ? linesOf(block) : [];
     const groups: { marker?: string; lines: Line[] }[] = [];
     for (const [at, line] of lines.entries()) {
-      const marker = markerOf(line, isLegal);
+      const latest = groups.length > 0 ? groups.at(-1)?.marker : levels.at(-1)?.list.children.at(-1)?.data?.marker;
+      const marker = markerOf(line, isLegal, DOTTED.test(`${latest} `));
       const before = textOfLine(lines[at - 1] ?? []);
       // "under clause 4\n(a) of the Act" is one sentence, wrapped.
       const isReference =
