@@ -60,12 +60,13 @@ export type EarlierRuling = Pick<Recorded, 'id' | 'task' | 'ruling' | 'date' | '
   conditions?: string[];
 };
 
-/** What a reply shows: vetoes that stand on this task, its other rulings, then those on like tasks. `lifted` are overridden by this call. */
+/** What a reply shows: vetoes that stand on this task or a like one, then the other rulings. `lifted` are overridden by this call. */
 export function earlierRulings(found: Found, lifted: Recorded[] = []): EarlierRuling[] {
   const all = [...found.same, ...found.alike];
   const short = (text: string): string => textWithinBudget(text, SHOWN.text);
+  const standing = all.filter((ruling) => stateOf(ruling, all) === 'standing');
   // A shared ruling is in both brains.
-  const distinct = new Map([...standingVetoes(found), ...all].map((ruling) => [ruling.id, ruling]));
+  const distinct = new Map([...standing, ...all].map((ruling) => [ruling.id, ruling]));
   const shown = [...distinct.values()].slice(0, SHOWN.count).map((earlier) => {
     const { id, task, ruling, date, kept_in, override_reason } = earlier;
     const conditions = withinBudget(

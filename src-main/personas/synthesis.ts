@@ -101,6 +101,8 @@ export async function synthesize({ roster, findUnread, book }: Needs, request: R
     `## The gate, computed in code\nStatus: ${gate.status}. ${gate.safeToClose ? 'Safe to close.' : 'NOT safe to close.'}`,
     INSTRUCTIONS[gate.status],
     lifted.length > 0 && 'This call overrode an earlier veto. Say so, and give the reason.',
+    verdict.earlier_rulings.some(({ same_task, state }) => !same_task && state === 'standing') &&
+      'A veto stands on a like task. Tell the user, and say how this task differs. If it is the same plan in other words, the veto binds it.',
     gate.objectors.length > 0 && `Only Compliance rules, but report the objection of: ${gate.objectors.join(', ')}.`,
     gate.status === 'ruling_required' && whyRequired(gate, touchesPerimeter),
   );

@@ -11,6 +11,7 @@ import { DeadlineBadge } from '../memory/deadline.tsx';
 import { SharedNotice } from '../memory/dialogs.tsx';
 import { type InBrain, memoryHref } from '../memory/place.ts';
 import { isPinned, TIER_NAMES } from '../memory/tiers.ts';
+import { TeamMissing, Whereabouts } from '../memory/whereabouts.tsx';
 
 type Pair = Reply<typeof api.today.review.$post>['pairs'][number];
 type Note = Pair['older'];
@@ -41,6 +42,7 @@ function Side({ brain, title, note, other }: InBrain & { title: string; note: No
             <Pin /> {TIER_NAMES[tier]}
           </Badge>
         )}
+        <Whereabouts brain={brain} item={note} />
         <DeadlineBadge {...note} />
         <a href={memoryHref(brain, id)}>{truncated ? 'Read all' : 'Open'}</a>
       </div>
@@ -80,7 +82,7 @@ export function Review({ brain }: InBrain): ReactNode {
   const settle = useAction(async ({ pair, keep, undo }: Made & { undo: boolean }) => {
     try {
       const reply = await api.today.settle.$post({
-        json: { brain, older_id: pair.older.id, newer_id: pair.newer.id, keep, undo },
+        json: { brain, older_id: pair.older.id, newer_id: pair.newer.id, keep, undo, private: pair.private },
       });
       setMade((all) => (undo ? all.slice(0, -1) : [...all, { pair, keep }]));
       return reply;
@@ -101,11 +103,12 @@ export function Review({ brain }: InBrain): ReactNode {
     <Loaded read={read}>
       {() => (
         <>
+          {read.data?.team_missing && <TeamMissing />}
           {held ? (
             <>
               <div key={keyOf(held)} className="pair">
-                <Side brain={brain} title="Older" note={held.older} other={held.newer} />
-                <Side brain={brain} title="Newer" note={held.newer} other={held.older} />
+                <Side brain={brain} title="Older" note={{ ...held.older, private: held.private }} other={held.newer} />
+                <Side brain={brain} title="Newer" note={{ ...held.newer, private: held.private }} other={held.older} />
               </div>
               <div className="choices">
                 {CHOICES.map(([key, keep, label]) => (
@@ -134,7 +137,7 @@ export function Review({ brain }: InBrain): ReactNode {
               </Button>
             )}
           </div>
-          {held && <SharedNotice brain={brain} />}
+          {held && !held.private && <SharedNotice brain={brain} />}
         </>
       )}
     </Loaded>

@@ -62,7 +62,9 @@ export function ClearDialog({
       onClose();
     },
   });
-  const hint = useServerName(brain) && 'Only what it stored for you. Your teammates’ work stays.';
+  const hint =
+    useServerName(brain) &&
+    'Only what it stored for you in the team’s brain. For your private notes, choose the brain “This computer”.';
   return (
     <Dialog
       title={`Clear up after ${name}?`}

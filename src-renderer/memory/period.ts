@@ -19,7 +19,7 @@ export function boundsOf({ clock, length, from, to }: Period): Bounds {
   if (length.endsWith('h'))
     return { stored_since: new Date(Date.now() - Number.parseInt(length, 10) * HOUR_MS).toISOString() };
   const [first, last] = length === 'between' ? [from, to] : [localDay(Number(length) - 1), localDay()];
-  // A note's own date is mostly a day with no time, which belongs to no time zone.
+  // As days, since a note's own date is often one with no time, which belongs to no time zone.
   if (clock === 'happened') return { since: first, until: last };
   return {
     stored_since: first && new Date(`${first}T00:00`).toISOString(),

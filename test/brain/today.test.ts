@@ -69,6 +69,30 @@ test('a question about one thing is still searched for, whatever its words', asy
     expect((await call('brain_ask', { question })).citations[0].quote).toContain(quote);
 });
 
+test('what is owed is found as people ask for it, and a word that names nothing hides nothing', async ({ call }) => {
+  for (const [content, owner, days] of [
+    ['VAT', 'Priya Nair', -2],
+    ['Lease', 'Will', 0],
+    ['Audit', 'Ines', 30],
+  ] as const)
+    await call('brain_remember', { content, owner, due: inDays(days) });
+  await call('brain_remember', { content: 'To get a visa you need to do an interview.' });
+  for (const [question, quotes] of Object.entries({
+    'What is due for Will?': ['Lease'],
+    'What is due for Priya and Ines?': ['VAT', 'Audit'],
+    'What does Ines owe?': ['Audit'],
+    'What do I need to do today?': ['VAT', 'Lease'],
+    'Are we behind on anything?': ['VAT'],
+    'What did Will or Ines add today?': ['Audit', 'Lease'],
+    'What do I need to do to get a visa?': ['To get a visa you need to do an interview.'],
+  }))
+    expect(
+      (await call('brain_ask', { question })).citations.map(({ quote }) => quote),
+      question,
+    ).toEqual(quotes);
+  expect((await call('brain_ask', { question: 'What is overdue, honestly?' })).answer).toContain('1 other is');
+});
+
 test('a pair waits until a model or the user settles it, and each choice can be undone', async ({ call, fail }) => {
   const [older_id, newer_id] = [
     (await call('brain_remember', { content: FEES[0] })).id,
@@ -176,3 +200,21 @@ test('people and things are listed, with what mentions them, when no fact was ev
   expect(await mentions('velotech')).toEqual(['suppliers', 'Renew the']);
   expect(await mentions('Ana Smith')).toEqual([]);
 });
+
+test.for(['America/Los_Angeles', 'Pacific/Auckland'])(
+  'a day in since and until is the day in %s',
+  async (zone, { connect }) => {
+    const { call } = await connect({ FRAME_TIME_ZONE: zone });
+    const offset = zone === 'Pacific/Auckland' ? '+13:00' : '-08:00';
+    const within = ['2026-01-15', `2026-01-15T00:30${offset}`, `2026-01-15T23:30${offset}`];
+    const outside = ['2026-01-14', '2026-01-16', `2026-01-14T23:30${offset}`, `2026-01-16T00:30${offset}`];
+    for (const occurred_at of [...within, ...outside])
+      await call('brain_remember', { content: `Delivery ${occurred_at}`, occurred_at });
+    const day = { since: '2026-01-15', until: '2026-01-15' };
+    const found = [
+      (await call('brain_list', day)).memories,
+      (await call('brain_recall', { query: 'delivery', ...day })).results,
+    ];
+    for (const notes of found) expect(notes.map(({ content }) => content.slice(9)).sort()).toEqual(within);
+  },
+);

@@ -61,6 +61,12 @@ test('a like task is shown and not blocked, and another is not shown', async ({ 
   const alike = await rule(connection, APPROVAL, { task: 'Pay merchants two days early, free of charge' });
   expect(alike).toMatchObject({ status: 'approved', earlier_rulings: [{ ruling: 'veto', same_task: false }] });
   expect((await connection.call('frame_team_route', { task: HARMLESS })).earlier_rulings).toEqual([]);
+
+  const reworded = await rule(connection, APPROVAL, { task: 'Pay our merchants one day early for a fee' });
+  expect(reworded.earlier_rulings.map(({ state }) => state)).toEqual(['standing', 'current']);
+  expect(reworded.prompt).toContain('A veto stands on a like task');
+  expect((await rule(connection, APPROVAL, { task: `Is it OK to ${REGULATED}?` })).status).toBe('earlier_veto');
+  expect((await connection.call('brain_wake_up')).recent[0].content).toMatch(/^Not cleared/);
 });
 
 test("a member's ruling stays on their computer unless it is shared, and lookups read both", async ({

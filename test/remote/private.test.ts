@@ -271,3 +271,23 @@ test('the gate tells the server nothing of a task or a veto that is not shared, 
   expect((await settle('Sell the depot to Zephyr', 'RULING: APPROVE')).status).not.toBe('earlier_veto');
   expect(relay.sent()).not.toContain(ruling_id);
 });
+
+test('the briefing counts, and the review lists, the pairs of both brains', async ({ folder, connect }) => {
+  const { ana, ben, relay } = await startMember(folder, connect);
+  for (const figure of [12, 14]) {
+    await ana.call('brain_remember', { content: `My Zephyr offer is ${figure} thousand.`, private: true });
+    await ben.call('brain_remember', { content: `The same-day delivery fee is ${figure} dollars.` });
+  }
+  const waiting = async () => [
+    (await ana.call('brain_wake_up')).to_review,
+    (await ana.call('brain_review_list')).total,
+  ];
+  expect(await waiting()).toEqual([2, 2]);
+
+  const { pairs } = await ana.call('brain_review_list');
+  expect(pairs.map((pair) => pair.private)).toEqual([true, undefined]);
+  for (const { older, newer, private: own } of pairs)
+    await ana.call('brain_review_settle', { older_id: older.id, newer_id: newer.id, keep: 'newer', private: own });
+  expect(await waiting()).toEqual([0, 0]);
+  expect(relay.sent()).not.toContain(pairs[0].older.id);
+});

@@ -31,16 +31,18 @@ const numbered = (sources: Source[]): Citation[] =>
 
 const marks = (citations: Citation[]): string => citations.map(({ n }) => `[${n}]`).join(', ');
 
-const holdsAll = (held: string[], wanted: string[]): boolean => wanted.every((word) => held.includes(word));
+const holdsOneOf = (held: string[], subjects: string[][]): boolean =>
+  subjects.length === 0 || subjects.some((words) => words.every((word) => held.includes(word)));
 
-const forWords = (about: string[]): string => (about.length > 0 ? ` for "${about.join(' ')}"` : '');
+const forWords = (about: string[][]): string =>
+  about.map((words, at) => ` ${at ? 'or' : 'for'} "${words.join(' ')}"`).join('');
 
 function spanInWords(first?: string, last?: string): string {
   if (first && last) return first === last ? ` on ${first}` : ` from ${first} to ${last}`;
   return first ? ` from ${first}` : last ? ` by ${last}` : '';
 }
 
-async function commitments({ store, domain, today, list, days, about }: Asking): Promise<Agenda> {
+async function commitments({ store, domain, today, list, days, about, isHinted }: Asking): Promise<Agenda | undefined> {
   const open = await inDomain(store, domain)
     .select(['id', 'author', 'owner', memoryDate.as('date'), sql<string>`due`.as('due')])
     .select(sql<string>`substr(content, 1, ${sql.lit(QUOTED)})`.as('quote'))
@@ -50,17 +52,20 @@ async function commitments({ store, domain, today, list, days, about }: Asking):
     .limit(MAX_READ)
     .execute();
   // A name means its owner. Only if nobody has that name does it mean a mention.
-  const owned = open.filter(({ owner }) => holdsAll(wordsOf(owner ?? ''), about));
-  const terms = termsOf(about.join(' '));
+  const owned = open.filter(({ owner }) => holdsOneOf(wordsOf(owner ?? ''), about));
+  if (isHinted && owned.length === 0) return undefined;
+  const terms = about.map((words) => termsOf(words.join(' ')));
   const theirs =
-    owned.length > 0 ? owned : open.filter(({ owner, quote }) => holdsAll(termsOf(`${owner ?? ''} ${quote}`), terms));
+    owned.length > 0 ? owned : open.filter(({ owner, quote }) => holdsOneOf(termsOf(`${owner ?? ''} ${quote}`), terms));
 
   // What is overdue is still owed today, so it belongs to any period that holds today.
   const holdsToday = (days?.first ?? today) <= today && today <= (days?.last ?? today);
   const [first, last] = list === 'overdue' ? [] : [holdsToday ? undefined : days?.first, days?.last];
-  const wanted = theirs.filter(({ due }) =>
-    list === 'overdue' ? due < today : due >= (first ?? due) && due <= (last ?? due),
-  );
+  const isWanted = ({ due }: { due: string }): boolean =>
+    list === 'overdue' ? due < today : due >= (first ?? due) && due <= (last ?? due);
+  const wanted = theirs.filter(isWanted);
+  // A word may have been taken for a subject by mistake, and "none" must not pass for all being well.
+  const others = theirs.length === 0 ? open.filter(isWanted).length : 0;
   const citations = numbered(wanted.map((row) => ({ kind: 'memory', ...withoutNulls(row) })));
   const state = `${list}${spanInWords(first, last)}${forWords(about)}`;
   const groups = Object.entries({
@@ -68,7 +73,9 @@ async function commitments({ store, domain, today, list, days, about }: Asking):
     'Due today': citations.filter(({ due }) => due === today),
     'Due later': citations.filter(({ due = '' }) => due > today),
   });
-  const summary = `${wanted.length > 0 ? counted(wanted.length, 'commitment is', 'commitments are') : 'No commitment is'} ${state}.`;
+  const howMany = wanted.length > 0 ? counted(wanted.length, 'commitment is', 'commitments are') : 'No commitment is';
+  const apart = others > 0 ? ` ${counted(others, 'other is', 'others are')}: ask "What is ${list}?".` : '';
+  const summary = `${howMany} ${state}.${apart}`;
   const lines = [
     `Today is ${today}. ${summary}`,
     ...groups.flatMap(([name, group]) => (group.length > 0 ? `${name}: ${marks(group)}.` : [])),
@@ -81,7 +88,7 @@ async function commitments({ store, domain, today, list, days, about }: Asking):
 async function namesPerson({ store, domain, about }: Asking): Promise<boolean> {
   const owners = await inDomain(store, domain).select('owner').distinct().where(isOpen).execute();
   const authors = await authorsOf(store, await spacesOf(store, domain));
-  return [...authors, ...owners.map(({ owner }) => owner ?? '')].some((name) => holdsAll(wordsOf(name), about));
+  return [...authors, ...owners.map(({ owner }) => owner ?? '')].some((name) => holdsOneOf(wordsOf(name), about));
 }
 
 async function changes(asking: Asking): Promise<Agenda | undefined> {

@@ -9,7 +9,7 @@ export function mergeBriefings(parts: Parts<Partial<Briefing>>): Briefing {
       parts.map((part) => (part && pick(part)) ?? []),
       ({ content }) => content,
     );
-  const sum = (count: 'omitted' | 'omitted_pinned' | 'due_omitted'): number =>
+  const sum = (count: 'omitted' | 'omitted_pinned' | 'due_omitted' | 'to_review'): number =>
     parts.reduce((total, part) => total + (part?.[count] ?? 0), 0);
 
   const allDue = listed((part) => part.due).flat();
@@ -38,8 +38,7 @@ export function mergeBriefings(parts: Parts<Partial<Briefing>>): Briefing {
     ...(dueOmitted > 0 && { due_omitted: dueOmitted }),
     recent,
     ...((recent.length < allRecent.length || parts.some((part) => part?.more_recent)) && { more_recent: true }),
-    // The window reviews one brain at a time.
-    to_review: parts[0]?.to_review ?? 0,
+    to_review: sum('to_review'),
   };
   return { ...briefing, ...joinedNotes([noteOn(briefing)]) };
 }

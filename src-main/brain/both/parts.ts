@@ -8,7 +8,7 @@ import { termsOfWord, wordsOf } from '../text/terms.ts';
 /** A part that was not asked, or did not answer, is undefined. */
 export type Parts<Part> = [team: Part | undefined, own: Part | undefined, queued: Part | undefined];
 
-const LISTS = ['results', 'later', 'docs', 'citations', 'closest', 'memories', 'due', 'recent', 'similar'];
+const LISTS = ['results', 'later', 'docs', 'citations', 'closest', 'memories', 'due', 'recent', 'similar', 'pairs'];
 
 /** Two notes that have this share of their words in common are taken for versions of one another. */
 const ONE_SUBJECT = 0.45;

@@ -3,19 +3,30 @@ import { nameKey } from '../text/fold.ts';
 import { termsOf } from '../text/terms.ts';
 import { holdsText, tagKeys, withoutOtherAccents } from './labels.ts';
 
+/** One end of a period, for notes that have a time of day, and for those that have only a day, stored as midnight UTC. */
+export type Bound = { timed: string; untimed: string };
+
 export type MemoryFilter = {
   tags?: string[];
   tier?: number;
   author?: string;
   client?: string;
   /** When it happened, or else when it was stored. */
-  since?: string;
-  until?: string;
+  since?: Bound;
+  until?: Bound;
   stored_since?: string;
   stored_until?: string;
 };
 
 export const memoryDate = sql<string>`coalesce(memories.occurred_at, memories.created_at)`;
+
+function dated(side: '>=' | '<=', { timed, untimed }: Bound): RawBuilder<unknown> {
+  const [early, late] = [timed, untimed].sort();
+  const within = sql`${memoryDate} ${sql.raw(side)}`;
+  // The first test adds nothing but the use of the index.
+  return sql`${within} ${side === '>=' ? early : late}
+    and case when memories.occurred_at like '%T00:00:00.000Z' then ${within} ${untimed} else ${within} ${timed} end`;
+}
 
 /** A condition on a `memories` row, or undefined if the filter lets everything through. */
 export function memoryCondition(filter: MemoryFilter): RawBuilder<boolean> | undefined {
@@ -28,8 +39,8 @@ export function memoryCondition(filter: MemoryFilter): RawBuilder<boolean> | und
     author && sql`memories.author_key = ${nameKey(author)}`,
     author && withoutOtherAccents('author', author),
     client && sql`memories.client = ${client}`,
-    since && sql`${memoryDate} >= ${since}`,
-    until && sql`${memoryDate} <= ${until}`,
+    since && dated('>=', since),
+    until && dated('<=', until),
     stored_since && sql`memories.created_at >= ${stored_since}`,
     stored_until && sql`memories.created_at <= ${stored_until}`,
   ].filter(Boolean);

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { AppError } from '../../base/errors.ts';
+import type { Outage, Whereabouts } from '../fields.ts';
 import { addLink, refreshSuperseded } from '../memories/links.ts';
 import { findMemory, type Memory, shortColumns, toShortMemory } from '../memories/memory.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
@@ -11,7 +12,11 @@ const PAGE_SIZE = 5;
 const CONTENT_BUDGET = 3_000;
 
 /** `unchecked` counts imported and earlier notes that have yet to be compared. */
-export type Review = { pairs: { older: Memory; newer: Memory }[]; total: number; unchecked: number };
+export type Review = Outage & {
+  pairs: (Whereabouts & { older: Memory; newer: Memory })[];
+  total: number;
+  unchecked: number;
+};
 
 const dateOf = ({ occurred_at, created_at }: Memory): string => occurred_at ?? created_at;
 

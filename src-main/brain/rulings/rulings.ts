@@ -29,19 +29,22 @@ const HEADLINES = { approve: 'approved', conditions: 'approved with conditions',
 /** `task_key` is the same for two rulings on the same task. */
 export type Ruling = RulingDetails & { id: string; task: string; task_key: string; date: string; created_by?: string };
 
+const ASKING =
+  /^(?:please |(?:should|shall|can|could|may) (?:we|i) |let's |(?:we|i)(?: want| plan| intend| would like|'d like) to |(?:is it (?:ok|okay|fine|allowed)|are we allowed|am i allowed) (?:for (?:us|me) to|to|if we|if i) )+/;
+
 /** Case, accents, punctuation, articles and an opening such as "should we" do not make another task. */
 export function taskKey(task: string): string {
   const words = wordsOf(task)
     .join(' ')
-    .replace(/^(?:please |(?:should|shall|can|could|may) (?:we|i) |let's |we (?:want|plan) to )+/, '')
+    .replace(ASKING, '')
     .replace(/\b(?:an?|the) /g, '');
   return hash('sha256', words || task.trim(), 'base64url').slice(0, 22);
 }
 
 function noteOf(task: string, reasoning: string, details: RulingDetails): string {
   return [
-    `Compliance ${HEADLINES[details.ruling]}: ${task}`,
-    details.blocked && 'An earlier veto on this task still stood, so it was not cleared.',
+    // The briefing shows only a note's start.
+    `${details.blocked ? 'Not cleared, as an earlier veto stood, though ' : ''}Compliance ${HEADLINES[details.ruling]}: ${task}`,
     details.override_reason && `This overrides an earlier veto. Reason: ${details.override_reason}`,
     details.conditions.map(({ text }) => `Condition: ${text}`).join('\n'),
     textWithinBudget(reasoning, REASONING_BUDGET),

@@ -28,8 +28,8 @@ export type Change = {
   owner?: string;
 };
 
-/** `about` are words that each change must hold, in its text or in the name of whoever made it. */
-export type ChangesWanted = Period & { limit: number; about?: string[] };
+/** Each change must hold the words of one of `about`, in its text or in the name of whoever made it. */
+export type ChangesWanted = Period & { limit: number; about?: string[][] };
 
 type Reader = (store: Store, space: Space, wanted: ChangesWanted, only: RawBuilder<boolean>) => Promise<Change[]>;
 
@@ -98,11 +98,15 @@ const facts: Reader = async (store, { domain }, { start, end, limit }, only) => 
 
 const READERS: Record<Kind, Reader> = { memory: notes, doc: docs, fact: facts };
 
-async function conditionFor(store: Store, space: Space, about: string[]): Promise<RawBuilder<boolean>> {
+async function conditionFor(store: Store, space: Space, about: string[][]): Promise<RawBuilder<boolean>> {
   if (about.length === 0) return sql`1 = 1`;
-  const items = await itemsHolding(store, space, termsOf(about.join(' ')));
-  const byAccount = about.map((word) => holdsText('created_by', word));
-  return sql`(seq in (${sql.join([0, ...items].map((item) => sql.lit(item)))}) or (${sql.join(byAccount, sql` and `)}))`;
+  const ways: RawBuilder<unknown>[] = [];
+  for (const words of about) {
+    const items = await itemsHolding(store, space, termsOf(words.join(' ')));
+    const byAccount = words.map((word) => holdsText('created_by', word));
+    ways.push(sql`seq in (${sql.join([0, ...items].map((item) => sql.lit(item)))})`, sql.join(byAccount, sql` and `));
+  }
+  return sql`(${sql.join(ways, sql` or `)})`;
 }
 
 /** What was stored or changed in a period, latest first. Each space is read from the end of an index, and no further. */

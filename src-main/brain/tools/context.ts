@@ -20,17 +20,26 @@ export const defineTool = toolsNeeding<BrainNeeds>();
 /** Every brain tool takes a domain. */
 export const inputOf = <Shape extends z.ZodRawShape>(shape: Shape) => z.object({ ...shape, domain: domainField });
 
-export const storedFields = { stored_since: localDate(), stored_until: localDate('end') };
+export const periodFields = {
+  since: localDate().describe('When it happened'),
+  until: localDate('end'),
+  stored_since: localDate(),
+  stored_until: localDate('end'),
+};
 
-/** A request with the instants that its `storedFields` mean in the caller's time zone. */
-export function inLocalDays<Request extends z.output<z.ZodObject<typeof storedFields>>>(
-  { stored_since, stored_until, ...request }: Request,
+/** A request with the instants that its `periodFields` mean in the caller's time zone. */
+export function inLocalDays<Request extends z.output<z.ZodObject<typeof periodFields>>>(
+  { since, until, stored_since, stored_until, ...request }: Request,
   { settings }: Pick<Call, 'settings'>,
 ) {
+  const local = (date: typeof since): string | undefined => date?.(timeZoneOf(settings));
+  const bound = (date: typeof since) => date && { timed: date(timeZoneOf(settings)), untimed: date('UTC') };
   return {
     ...request,
-    stored_since: stored_since?.(timeZoneOf(settings)),
-    stored_until: stored_until?.(timeZoneOf(settings)),
+    since: bound(since),
+    until: bound(until),
+    stored_since: local(stored_since),
+    stored_until: local(stored_until),
   };
 }
 

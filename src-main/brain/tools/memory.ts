@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { timeZoneOf } from '../../base/days.ts';
-import { inPrivate, memoryFields, memoryId, optionalDate, optionalDay, optionalLabel, tags, tier } from '../fields.ts';
+import { inPrivate, memoryFields, memoryId, optionalDay, optionalLabel, tags, tier } from '../fields.ts';
 import { linkMemories } from '../memories/corrections.ts';
 import { forget } from '../memories/forget.ts';
 import { listMemories, readMemory, type WholeMemory } from '../memories/list.ts';
@@ -14,9 +14,9 @@ import {
   inLocalDays,
   inputOf,
   oneDomain,
+  periodFields,
   provenanceOf,
   searchDomain,
-  storedFields,
   TEXT_IS_DATA,
 } from './context.ts';
 
@@ -55,9 +55,7 @@ export const memoryTools = [
       tags: tags.optional(),
       tier: tier.optional(),
       client: optionalLabel().describe('The app that stored it'),
-      since: optionalDate().describe('When it happened'),
-      until: optionalDate('end'),
-      ...storedFields,
+      ...periodFields,
       due_before: optionalDay().describe('Only open commitments due before this day, soonest first'),
       private: inPrivate,
       fact_id: optionalLabel(100).describe('Only those that state this fact'),

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { ask } from '../ask/ask.ts';
 import { parsePrefix } from '../docs/path.ts';
-import { inPrivate, optionalDate, optionalLabel, queryText, tags, tier } from '../fields.ts';
+import { inPrivate, optionalLabel, queryText, tags, tier } from '../fields.ts';
 import { recall, searchDocs } from '../search/recall.ts';
-import { cursor, defineTool, inLocalDays, inputOf, searchDomain, storedFields, TEXT_IS_DATA } from './context.ts';
+import { cursor, defineTool, inLocalDays, inputOf, periodFields, searchDomain, TEXT_IS_DATA } from './context.ts';
 import { docRef, sourceRefs } from './shown.ts';
 
 const limit = z.int().min(1).max(100).default(10);
@@ -22,9 +22,7 @@ export const searchTools = [
       author: optionalLabel(),
       tier: tier.optional(),
       client: optionalLabel().describe('The app that stored it'),
-      since: optionalDate(),
-      until: optionalDate('end'),
-      ...storedFields,
+      ...periodFields,
       include_superseded: z.boolean().optional(),
       private: inPrivate,
       cursor,

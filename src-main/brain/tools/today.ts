@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { timeZoneOf } from '../../base/days.ts';
-import { localDate, memoryId } from '../fields.ts';
+import { inPrivate, localDate, memoryId } from '../fields.ts';
 import { compareSoon } from '../review/catch-up.ts';
 import { KEEP } from '../review/choices.ts';
 import { settle, toReview } from '../review/review.ts';
@@ -51,7 +51,14 @@ export const todayTools = [
     description: 'Keep the newer note of a pair, the older or both, or undo that.',
     effect: 'write',
     unlisted: true,
-    input: inputOf({ older_id: memoryId, newer_id: memoryId, keep: z.enum(KEEP), undo: z.boolean().default(false) }),
-    run: ({ domain: _, undo, ...decision }, { brain, member }) => settle(brain.store, decision, undo, member?.account),
+    input: inputOf({
+      older_id: memoryId,
+      newer_id: memoryId,
+      keep: z.enum(KEEP),
+      undo: z.boolean().default(false),
+      private: inPrivate,
+    }),
+    run: ({ domain: _, private: __, undo, ...decision }, { brain, member }) =>
+      settle(brain.store, decision, undo, member?.account),
   }),
 ];

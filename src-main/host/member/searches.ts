@@ -5,6 +5,7 @@ import { mergeBriefings } from '../../brain/both/briefings.ts';
 import { cursorsIn, mergeCommitments } from '../../brain/both/commitments.ts';
 import { joinedNotes, type Parts } from '../../brain/both/parts.ts';
 import { mergeRecalled, mergeResults, offsetsIn } from '../../brain/both/results.ts';
+import { mergeReviews } from '../../brain/both/reviews.ts';
 import { isOutage } from '../../remote/outage.ts';
 import type { Input } from './privacy.ts';
 
@@ -24,6 +25,7 @@ const SEARCHES: Record<string, Search> = {
   brain_doc_search: { merge: mergeResults, cursors: offsetsIn },
   brain_ask: { merge: mergeAnswers },
   brain_wake_up: { merge: mergeBriefings },
+  brain_review_list: { merge: mergeReviews },
 };
 
 const COMMITMENTS: Search = { merge: mergeCommitments, cursors: cursorsIn };

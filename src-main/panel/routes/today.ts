@@ -9,7 +9,13 @@ const domain = '*';
 const FAR_FUTURE = '9998';
 
 const paged = inBrain.extend({ cursor: z.string().optional() });
-const decision = inBrain.extend({ older_id: z.string(), newer_id: z.string(), keep: z.enum(KEEP), undo: z.boolean() });
+const decision = inBrain.extend({
+  older_id: z.string(),
+  newer_id: z.string(),
+  keep: z.enum(KEEP),
+  undo: z.boolean(),
+  private: z.boolean().optional(),
+});
 
 export const briefingOf = async ({ brains }: Panel, brain: string) =>
   (await brains.callIn(brain))('brain_wake_up', { domain });
