@@ -200,21 +200,3 @@ test('people and things are listed, with what mentions them, when no fact was ev
   expect(await mentions('velotech')).toEqual(['suppliers', 'Renew the']);
   expect(await mentions('Ana Smith')).toEqual([]);
 });
-
-test.for(['America/Los_Angeles', 'Pacific/Auckland'])(
-  'a day in since and until is the day in %s',
-  async (zone, { connect }) => {
-    const { call } = await connect({ FRAME_TIME_ZONE: zone });
-    const offset = zone === 'Pacific/Auckland' ? '+13:00' : '-08:00';
-    const within = ['2026-01-15', `2026-01-15T00:30${offset}`, `2026-01-15T23:30${offset}`];
-    const outside = ['2026-01-14', '2026-01-16', `2026-01-14T23:30${offset}`, `2026-01-16T00:30${offset}`];
-    for (const occurred_at of [...within, ...outside])
-      await call('brain_remember', { content: `Delivery ${occurred_at}`, occurred_at });
-    const day = { since: '2026-01-15', until: '2026-01-15' };
-    const found = [
-      (await call('brain_list', day)).memories,
-      (await call('brain_recall', { query: 'delivery', ...day })).results,
-    ];
-    for (const notes of found) expect(notes.map(({ content }) => content.slice(9)).sort()).toEqual(within);
-  },
-);

@@ -134,3 +134,27 @@ onBothDatabases("Two weeks of an operations lead's mornings", (database) => {
     await fortnight((variables) => connect({ ...member, ...variables }));
   });
 });
+
+onBothDatabases('A day in since and until', (database) => {
+  test.for([
+    ['America/Los_Angeles', '-08:00'],
+    ['Pacific/Auckland', '+13:00'],
+  ])('is the day in %s', async ([zone, offset], { connect, folder }) => {
+    const { url, key } = await serve(join(folder, 'server'), await database());
+    const { call } = await connect({
+      BRAIN_URL: url,
+      BRAIN_API_KEY: await key('acme', 'write'),
+      FRAME_TIME_ZONE: zone!,
+    });
+    const within = ['2026-01-15', `2026-01-15T00:30${offset}`, `2026-01-15T23:30${offset}`];
+    const outside = ['2026-01-14', '2026-01-16', `2026-01-14T23:30${offset}`, `2026-01-16T00:30${offset}`];
+    for (const occurred_at of [...within, ...outside])
+      await call('brain_remember', { content: `Delivery ${occurred_at}`, occurred_at });
+    const day = { since: '2026-01-15', until: '2026-01-15' };
+    const found = [
+      (await call('brain_list', day)).memories,
+      (await call('brain_recall', { query: 'delivery', ...day })).results,
+    ];
+    for (const notes of found) expect(notes.map(({ content }) => content.slice(9)).sort()).toEqual(within);
+  });
+});

@@ -61,4 +61,30 @@ describeWindow('private and queued notes', () => {
     await see(dialog(page), 'No note is waiting.');
     expect((await chair.call('brain_list', { domain: '*' })).total).toBe(1);
   });
+
+  test('Home counts a private pair with the team’s, and each is settled where it is', async ({
+    page,
+    visit,
+    app,
+    folder,
+    local,
+  }) => {
+    const server = await startTeam(folder);
+    const ben = await server.connect('acme', 'write', 'ben');
+    for (const figure of [12, 14]) {
+      await local('brain_remember', { content: `My Norvik offer is ${figure} thousand.` });
+      await ben.call('brain_remember', { content: `The delivery fee is ${figure} dollars.` });
+    }
+    await joinTeam(app, server.url, await server.key('acme', 'write'));
+    await app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
+    await visit('home');
+    await see(page, '2 pairs of notes');
+    await press(page, 'Review');
+    await see(page, 'Norvik');
+    expect(await page.getByText('changes for everyone').count()).toBe(0);
+    await page.keyboard.press('n');
+    await see(page, 'changes for everyone');
+    await page.keyboard.press('n');
+    await see(page, 'Nothing to review');
+  });
 });
