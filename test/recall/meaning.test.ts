@@ -14,6 +14,20 @@ describeWith('the embedding model', hasModel, 'with the default model', () => {
   // That case's filler takes long to embed, and the one below covers it.
   searchCases((name, run) => name.includes('end of a long text') || test(name, run));
 
+  test('a ruling is found for its task in other words, and not for another task', async ({ call }) => {
+    const task = 'Email lapsed customers about the spring sale';
+    await call('brain_ruling_record', {
+      task,
+      reasoning: 'They have withdrawn consent to marketing.',
+      ruling: 'veto',
+      conditions: [],
+    });
+    await call('brain_recall', { query: task });
+    const found = async (task: string) => (await call('brain_ruling_find', { task })).rulings;
+    expect(await found('Send a win-back newsletter to people who stopped buying')).toMatchObject([{ task }]);
+    expect(await found('Raise the delivery fee')).toEqual([]);
+  });
+
   test('a paraphrase finds its note and says why, and unrelated notes stay out', async ({ call }) => {
     await remember(call, 'The delivery van is due for its annual service', 'Tomas is allergic to peanuts');
     const { results } = await call('brain_recall', { query: 'vehicle maintenance' });

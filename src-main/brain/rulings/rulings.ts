@@ -22,7 +22,7 @@ const MAX_LISTED = 100;
 export const MAX_ALIKE = 4;
 
 /** A like task holds this share of the asked one's words, or is this close in meaning. */
-export const ALIKE = { coverage: 0.4, closeness: 0.45 };
+export const ALIKE = { coverage: 0.4, closeness: 0.3 };
 
 const HEADLINES = { approve: 'approved', conditions: 'approved with conditions', veto: 'vetoed' };
 
