@@ -8,6 +8,8 @@ import { Host } from '../src-main/host/host.ts';
 
 type Call = <Name extends ToolName>(tool: Name, input: InputOf<Name>, client?: string) => Promise<ResultOf<Name>>;
 
+const inDays = (days: number): string => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
+
 const NOTES: [content: string, details: object, client?: string][] = [
   ['We build payment tools for independent shops in Canada. We write plainly and never promise a yield.', { tier: 0 }],
   ['The office lease ends on 30 June. Notice is due 90 days before.', { tags: ['office'] }],
@@ -16,6 +18,10 @@ const NOTES: [content: string, details: object, client?: string][] = [
   ['The payout service retries three times, then pages whoever is on call.', { domain: 'engineering' }, 'cursor'],
   ['Shops asked most for a same-day payout and a simpler monthly statement.', { source: 'Autumn survey' }],
   ['Support answers within four working hours, in English and French.', { tags: ['support'] }],
+  ['Send the quarterly figures to the bank.', { due: inDays(-1), owner: 'Finance' }],
+  ['Renew the office insurance.', { due: inDays(3), owner: 'Operations' }],
+  ['Support may refund up to $100 without approval.', { occurred_at: inDays(-200) }],
+  ['Support may now refund up to $250 without approval.', { occurred_at: inDays(-9) }],
 ];
 
 const BRIEF = `Shops told us that waiting for their money is the hardest part of taking cards. From March, payouts arrive **the next business day**.

@@ -48,6 +48,7 @@ async function fillInBrand(page: Page): Promise<void> {
 }
 
 const FOR_DOCS: Scene[] = [
+  { name: 'home', route: 'home?ask=How much may support refund?', prepare: press(/Skip|Finish/) },
   { name: 'memory', route: 'memory?search=when do shops get their payouts', prepare: searchAndOpen },
   { name: 'brand-preview', route: 'preview', prepare: (page) => page.getByText('From Claude Desktop').waitFor() },
   { name: 'your-brand', route: 'preview', prepare: fillInBrand },
@@ -55,11 +56,10 @@ const FOR_DOCS: Scene[] = [
 
 const FOR_REVIEW: Scene[] = [
   { name: 'first-run', route: 'home' },
-  { name: 'home', route: 'home', prepare: press(/Skip|Finish/) },
+  ...FOR_DOCS,
   { name: 'jump', route: 'home', prepare: press('Jump to') },
   { name: 'browse', route: 'memory' },
   { name: 'sources', route: 'sources' },
-  ...FOR_DOCS,
   ...['recalled', 'docs', 'transfer'].map((tab) => ({ name: tab, route: `memory?tab=${tab}` })),
   { name: 'timeline', route: 'memory?tab=timeline', prepare: (page) => page.getByRole('searchbox').fill('payouts') },
   {

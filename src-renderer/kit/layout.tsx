@@ -4,10 +4,13 @@ import { useClock } from './hooks.ts';
 
 type PageProps = { title: string; lead: string; actions?: ReactNode; wide?: boolean; children: ReactNode };
 
+/** A page that takes another's place would start as far down as that one was. */
+const scrollToTop = (page: HTMLElement | null): void => void page?.closest('main')?.scrollTo(0, 0);
+
 /** A wide page fills the window, and its panes scroll by themselves. */
 export function PageLayout({ title, lead, actions, wide, children }: PageProps): ReactNode {
   return (
-    <div className={wide ? 'page wide' : 'page'}>
+    <div className={wide ? 'page wide' : 'page'} ref={scrollToTop}>
       <header className="page-header">
         <div className="grow">
           <h1>{title}</h1>
