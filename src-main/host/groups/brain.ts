@@ -37,7 +37,7 @@ export async function createGroup(parts: HostParts): Promise<BrainGroup> {
 
   // Loaded on first use, so that the local brain pays nothing for it.
   const member = lazy(async () => {
-    const { MemberTools } = await import('../member/member-tools.ts');
+    const { MemberTools } = await import('../../member/member-tools.ts');
     const hasLocal = (): boolean => existsSync(backup.brainPath);
     return new MemberTools({ courier: await remote.courier(), local, hasLocal, callStats });
   });

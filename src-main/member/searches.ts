@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { expectedError } from '../../base/errors.ts';
-import { mergeAnswers } from '../../brain/both/answers.ts';
-import { mergeBriefings } from '../../brain/both/briefings.ts';
-import { cursorsIn, mergeCommitments } from '../../brain/both/commitments.ts';
-import { joinedNotes, type Parts } from '../../brain/both/parts.ts';
-import { mergeRecalled, mergeResults, offsetsIn } from '../../brain/both/results.ts';
-import { mergeReviews } from '../../brain/both/reviews.ts';
-import { isOutage } from '../../remote/outage.ts';
+import { expectedError } from '../base/errors.ts';
+import { mergeAnswers } from '../brain/both/answers.ts';
+import { mergeBriefings } from '../brain/both/briefings.ts';
+import { cursorsIn, mergeCommitments } from '../brain/both/commitments.ts';
+import { joinedNotes, type Parts } from '../brain/both/parts.ts';
+import { mergeRecalled, mergeResults, offsetsIn } from '../brain/both/results.ts';
+import { mergeReviews } from '../brain/both/reviews.ts';
+import { isOutage } from '../remote/outage.ts';
 import type { Input } from './privacy.ts';
 
 type Cursor = string | number | undefined;

@@ -1,19 +1,19 @@
 // The brain's tools for a member of a team. A call goes to this computer if it is about what is private, and otherwise
 // to the server. A search goes to both, and to the outbox. Only the caller's own arguments are ever sent.
 
-import { AppError } from '../../base/errors.ts';
-import { type Call, jsonOf, Reply, type Tool, type ToolResult } from '../../base/tool.ts';
-import { joinedNotes, marked } from '../../brain/both/parts.ts';
-import { withBrainOf } from '../../brain/both/queued.ts';
-import type { Brain } from '../../brain/brain.ts';
-import type { MemoryInput } from '../../brain/fields.ts';
-import type { Forgotten } from '../../brain/memories/forget.ts';
-import { checkMemory } from '../../brain/memories/remember.ts';
-import { oneDomain } from '../../brain/tools/context.ts';
-import { type BrainNeeds, brainTools } from '../../brain/tools.ts';
-import { parseArguments } from '../../mcp/arguments.ts';
-import type { Courier } from '../../remote/courier.ts';
-import { isQueuedId, type QueuedNote } from '../../remote/outbox.ts';
+import { AppError } from '../base/errors.ts';
+import { type Call, jsonOf, Reply, type Tool, type ToolResult } from '../base/tool.ts';
+import { joinedNotes, marked } from '../brain/both/parts.ts';
+import { withBrainOf } from '../brain/both/queued.ts';
+import type { Brain } from '../brain/brain.ts';
+import type { MemoryInput } from '../brain/fields.ts';
+import type { Forgotten } from '../brain/memories/forget.ts';
+import { checkMemory } from '../brain/memories/remember.ts';
+import { oneDomain } from '../brain/tools/context.ts';
+import { type BrainNeeds, brainTools } from '../brain/tools.ts';
+import { parseArguments } from '../mcp/arguments.ts';
+import type { Courier } from '../remote/courier.ts';
+import { isQueuedId, type QueuedNote } from '../remote/outbox.ts';
 import { forgetEverywhere } from './forgetting.ts';
 import { type Input, idsIn, Privacy } from './privacy.ts';
 import { type Search, searchEverywhere, searchFor } from './searches.ts';

@@ -1,12 +1,12 @@
 // Decides, before anything is sent, whether a member's call is about what is private.
 
-import { AppError } from '../../base/errors.ts';
-import type { Call } from '../../base/tool.ts';
-import { holdsPath, idsHeld } from '../../brain/both/held.ts';
-import { parsePath, parsePrefix } from '../../brain/docs/path.ts';
-import { isPrivateNote } from '../../brain/fields.ts';
-import type { Store } from '../../brain/store/store.ts';
-import { searchDomain } from '../../brain/tools/context.ts';
+import { AppError } from '../base/errors.ts';
+import type { Call } from '../base/tool.ts';
+import { holdsPath, idsHeld } from '../brain/both/held.ts';
+import { parsePath, parsePrefix } from '../brain/docs/path.ts';
+import { isPrivateNote } from '../brain/fields.ts';
+import type { Store } from '../brain/store/store.ts';
+import { searchDomain } from '../brain/tools/context.ts';
 
 const NAMES_IDS = /(^|_)ids?$|^supersedes$/;
 const ACTS_ON_FOLDERS = ['brain_doc_move', 'brain_doc_delete'];

@@ -1,7 +1,7 @@
-import { systemCode } from '../../base/errors.ts';
-import { joinedNotes } from '../../brain/both/parts.ts';
-import type { Forgotten } from '../../brain/memories/forget.ts';
-import type { Courier } from '../../remote/courier.ts';
+import { systemCode } from '../base/errors.ts';
+import { joinedNotes } from '../brain/both/parts.ts';
+import type { Forgotten } from '../brain/memories/forget.ts';
+import type { Courier } from '../remote/courier.ts';
 
 type Places = { courier: Courier } & Record<'here' | 'team', (ids: string[]) => Promise<Forgotten>>;
 
