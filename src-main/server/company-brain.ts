@@ -7,11 +7,13 @@ import { ServerStore } from './store.ts';
 export async function withCompanyBrain<Value>(
   { environment, variables }: { environment: Environment; variables: Record<string, string | undefined> },
   company: string,
-  use: (brain: Brain) => Promise<Value>,
+  use: (brain: Brain, restricted: string[]) => Promise<Value>,
 ): Promise<Value> {
   const store = await ServerStore.open(readServerSettings(environment, variables));
   try {
-    return await use(store.brain((await store.companies.choose(company)).id));
+    const { id } = await store.companies.choose(company);
+    const restricted = (await store.domains.list(id)).map(({ domain }) => domain);
+    return await use(store.brain(id), restricted);
   } finally {
     await store.close();
   }

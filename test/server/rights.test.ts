@@ -211,3 +211,19 @@ test('the domains command restricts, lists and opens, and refuses a mistyped acc
   expect((await run('domains', 'open', 'board')).code).toBe(0);
   expect((await run('domains', 'open', 'board')).stderr).toContain('is not restricted');
 });
+
+test("an export's restricted domain is imported only where it is restricted too", async ({ home, folder }) => {
+  const { chair, store, connect } = await startCompany(home, {});
+  await chair.call('brain_remember', { content: MERGER, domain: 'board' });
+  const [reader, newChair] = [await connect('moved', 'read'), await connect('moved', 'read', 'chair')];
+  const run = (...args: string[]) => runCommand(args, { env: { FRAME_HOME: home } });
+  const file = join(folder, 'acme.jsonl');
+  await run('export', file, '--company', 'acme');
+
+  expect((await run('import', file, '--company', 'moved')).stderr).toContain('every member could read here: board');
+  expect((await reader.call('brain_list', { domain: '*' })).total).toBe(0);
+
+  await store.domains.restrict('moved', 'board', ['key:chair']);
+  expect((await run('import', file, '--company', 'moved')).code).toBe(0);
+  expect((await newChair.call('brain_list', { domain: '*' })).total).toBe(1);
+});

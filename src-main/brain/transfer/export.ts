@@ -19,6 +19,9 @@ import { EXPORT_HEADER, type ExportRecord } from './own-format.ts';
 const PAGE_SIZE = 80;
 const DATABASE_FILE = /\.db(-wal|-shm)?$/i;
 
+/** `restricted` are a company's restricted domains, which no import may open by accident. */
+type ExportOptions = { overwrite?: boolean; progress?: Progress; restricted?: string[] };
+
 export type ExportReport = { path: string; memories: number; links: number; facts: number; docs: number };
 
 async function* pages<Row extends { seq: number }>(after: (seq: number) => Promise<Row[]>): AsyncGenerator<Row[]> {
@@ -133,14 +136,14 @@ async function refuseToReplace(store: Store, path: string, overwrite: boolean): 
 export async function exportBrain(
   { store }: Brain,
   path: string,
-  { overwrite = false, progress }: { overwrite?: boolean; progress?: Progress } = {},
+  { overwrite = false, progress, restricted = [] }: ExportOptions = {},
 ): Promise<ExportReport> {
   await refuseToReplace(store, path, overwrite);
   const total = (await spacesOf(store, ALL_DOMAINS)).reduce((sum, { items }) => sum + items, 0);
   const report: ExportReport = { path, memories: 0, links: 0, facts: 0, docs: 0 };
 
   async function* lines(): AsyncGenerator<string> {
-    yield `${JSON.stringify(EXPORT_HEADER)}\n`;
+    yield `${JSON.stringify({ ...EXPORT_HEADER, ...(restricted.length > 0 && { restricted }) })}\n`;
     for (const source of [memoryRecords(store.inBulk()), docRecords(store.inBulk())]) {
       for await (const records of source) {
         for (const entry of records) {

@@ -22,6 +22,7 @@ type ImportRequest = {
   /** Our field's name, and the file's own name for that column. */
   columns?: Record<string, string>;
   dateOrder?: DateOrder;
+  restricted?: ImportContext['restricted'];
   /** Counts bytes. */
   progress?: Progress;
 };
@@ -81,7 +82,7 @@ const addedSoFar = ({ added }: ImportReport): string =>
 /** Takes in a file of rows. Bad rows are reported and the rest go in; importing again adds nothing. */
 export async function importPath(
   { store }: Brain,
-  { path, domain, client, columns = {}, dateOrder, progress }: ImportRequest,
+  { path, domain, client, columns = {}, dateOrder, restricted, progress }: ImportRequest,
 ): Promise<ImportReport> {
   const unknown = Object.keys(columns).find((field) => !ROW_FIELDS.includes(field));
   if (unknown)
@@ -99,6 +100,7 @@ export async function importPath(
     domain,
     columns,
     dateOrder,
+    restricted,
     provenance: { created_at: new Date().toISOString(), created_by: null, client },
     ignoredColumns: new Set(),
     renamed: new Map(),

@@ -113,6 +113,17 @@ async function importMove(store: Store, domain: string, from: string, to: string
   return added.length > 0;
 }
 
+function refuseToOpen(restrictedThere: unknown, { restricted }: ImportContext): void {
+  const open =
+    restricted && Array.isArray(restrictedThere) ? restrictedThere.filter((name) => !restricted.includes(name)) : [];
+  if (open.length === 0) return;
+  throw new AppError(
+    'import.restricted',
+    `This export has restricted domains that every member could read here: ${open.join(', ')}. Nothing was imported.`,
+    'Run `frame-mcp domains restrict DOMAIN --company ID --to ACCOUNT...` for each, and import again. You can open them afterwards.',
+  );
+}
+
 /** The reader for the lines that follow our header, or undefined if this row is no such header. */
 export function ownFormatReader(
   header: Record<string, unknown>,
@@ -126,6 +137,7 @@ export function ownFormatReader(
       'Update, then import it again.',
     );
   }
+  refuseToOpen(header.restricted, context);
   const clashes = new Set<string>();
   const idHere = (id: string): string => context.renamed.get(id) ?? id;
 

@@ -15,6 +15,8 @@ export type Step =
 export type Entry = { line?: number; steps(): Step[] };
 
 export type ImportContext = {
+  /** The restricted domains of the company that is imported into. The local brain has no such list. */
+  restricted?: string[];
   /** For rows that name none. */
   domain: string;
   provenance: Pick<NewMemory, 'created_at' | 'created_by' | 'client'>;

@@ -32,11 +32,13 @@ type ImportOptions = Options & {
 async function withBrain<Value>(
   runtime: Runtime,
   { company }: Options,
-  use: (brain: Brain, settings: Settings) => Promise<Value>,
+  use: (brain: Brain, settings: Settings, restricted?: string[]) => Promise<Value>,
 ): Promise<Value> {
   if (company) {
     const { withCompanyBrain } = await import('../../server/company-brain.ts');
-    return withCompanyBrain(runtime, company, (brain) => use(brain, runtime.environment.settings));
+    return withCompanyBrain(runtime, company, (brain, restricted) =>
+      use(brain, runtime.environment.settings, restricted),
+    );
   }
   return withHost(runtime, async (host) => {
     const caller = importingCaller(host);
@@ -95,9 +97,10 @@ async function domainFor({ domain, company, local, share }: ImportOptions, setti
 async function importRows(runtime: Runtime, path: string, options: ImportOptions): Promise<Outcome> {
   const { importPath } = await import('../../brain/transfer/import.ts');
   const request = { path, client: 'import', columns: options.column, dateOrder: options.dateOrder };
-  const report = await withBrain(runtime, options, async (brain, settings) =>
+  const report = await withBrain(runtime, options, async (brain, settings, restricted) =>
     importPath(brain, {
       ...request,
+      restricted,
       domain: await domainFor(options, settings),
       progress: progressOnStderr('Importing'),
     }),
@@ -177,8 +180,9 @@ export function addTransferCommands(program: Command, runtime: Runtime): void {
     .option('--json', 'print the report as JSON')
     .action(async (file: string, options: Options & { overwrite?: boolean }) => {
       const { exportBrain } = await import('../../brain/transfer/export.ts');
-      const report = await withBrain(runtime, options, (brain) =>
+      const report = await withBrain(runtime, options, (brain, _, restricted) =>
         exportBrain(brain, absolute(file), {
+          restricted,
           overwrite: options.overwrite,
           progress: untilInterrupted(progressOnStderr('Exporting')),
         }),
