@@ -75,7 +75,7 @@ function Body({ brain, memory, around }: InBrain & Reply<typeof api.memory.read.
             {memory.facts.map((fact) => (
               <li key={fact.id} className="inline">
                 <span className={fact.current ? 'grow' : 'grow muted'}>{statementOf(fact)}</span>
-                <ForgetFact brain={brain} fact={fact} />
+                <ForgetFact brain={brain} isPrivate={memory.private} fact={fact} />
               </li>
             ))}
           </ul>
@@ -83,7 +83,7 @@ function Body({ brain, memory, around }: InBrain & Reply<typeof api.memory.read.
       )}
       {around.links.length > 0 && <Graph brain={brain} {...around} />}
       {dialog === 'correct' && <CorrectDialog brain={brain} memory={memory} onClose={onClose} />}
-      {dialog === 'forget' && <ForgetDialog brain={brain} ids={[id]} onClose={onClose} />}
+      {dialog === 'forget' && <ForgetDialog brain={brain} isPrivate={memory.private} ids={[id]} onClose={onClose} />}
     </>
   );
 }

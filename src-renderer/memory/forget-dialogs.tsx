@@ -21,7 +21,15 @@ const confirmation = (what: string, { erasing, warning }: Reply<typeof api.memor
     .filter(Boolean)
     .join('. ');
 
-export function ForgetDialog({ brain, ids, onClose }: InBrain & { ids: string[]; onClose(): void }): ReactNode {
+/** A private note can be open among the team's. */
+type Place = InBrain & { isPrivate?: boolean };
+
+export function ForgetDialog({
+  brain,
+  isPrivate,
+  ids,
+  onClose,
+}: Place & { ids: string[]; onClose(): void }): ReactNode {
   const { id: openId = '' } = useRoute().params;
   const [earlier, setEarlier] = useState<(typeof EARLIER)[number][0]>('keep');
   const isOne = ids.length === 1;
@@ -48,12 +56,12 @@ export function ForgetDialog({ brain, ids, onClose }: InBrain & { ids: string[];
       {versionsLabel ? (
         <SelectField label={versionsLabel} value={earlier} options={EARLIER} onChange={setEarlier} />
       ) : null}
-      <SharedNotice brain={brain} />
+      {!isPrivate && <SharedNotice brain={brain} />}
     </Dialog>
   );
 }
 
-function ForgetFactDialog({ brain, fact, onClose }: InBrain & { fact: Fact; onClose(): void }): ReactNode {
+function ForgetFactDialog({ brain, isPrivate, fact, onClose }: Place & { fact: Fact; onClose(): void }): ReactNode {
   const json = { brain, ids: [fact.id], earlier: 'keep' as const };
   const forget = useJob('forget', () => api.memory.forget.$post({ json }), {
     done(result) {
@@ -75,17 +83,17 @@ function ForgetFactDialog({ brain, fact, onClose }: InBrain & { fact: Fact; onCl
         It is erased, and a fact that it replaced holds again.{' '}
         {fact.memory_id && 'The text of any memory that states it stays.'} This cannot be undone.
       </p>
-      <SharedNotice brain={brain} />
+      {!isPrivate && <SharedNotice brain={brain} />}
     </Dialog>
   );
 }
 
-export function ForgetFact({ brain, fact }: InBrain & { fact: Fact }): ReactNode {
+export function ForgetFact({ fact, ...place }: Place & { fact: Fact }): ReactNode {
   const [asking, setAsking] = useState(false);
   return (
     <>
       <Button look="quiet" icon={Trash2} title={`Forget: ${statementOf(fact)}`} onClick={() => setAsking(true)} />
-      {asking && <ForgetFactDialog brain={brain} fact={fact} onClose={() => setAsking(false)} />}
+      {asking && <ForgetFactDialog {...place} fact={fact} onClose={() => setAsking(false)} />}
     </>
   );
 }

@@ -38,6 +38,10 @@ describeWindow('private and queued notes', () => {
         .check(),
     );
     await see(page, 'your team cannot see it');
+    await press(page, 'Forget…');
+    await see(dialog(page), 'This cannot be undone');
+    expect(await dialog(page).innerText()).not.toContain('for everyone');
+    await press(dialog(page), 'Cancel');
     await visit('memory?search=Norvik');
     await eventually(() => page.locator('li.memory').count()).toBe(2);
     expect(await page.locator('li.memory', { hasText: 'Private' }).allInnerTexts()).toEqual([
