@@ -7,11 +7,15 @@ export type Caller = { client: string; cwd: string; settings: Settings };
 
 export type Progress = (done: number, total?: number, message?: string) => void;
 
+/** `key` is a UUID that stays the same at each try to send one note. `writtenAt`, in ms, is set if the note has waited. */
+export type Delivery = { key: string; writtenAt?: number };
+
 export type Call = Caller & {
   signal?: AbortSignal;
   progress?: Progress;
   /** The arguments as the caller gave them, for sending the call on to a server. */
   given?: unknown;
+  delivery?: Delivery;
 };
 
 /** The worst that any arguments can do. `destroy` removes or overwrites something that cannot be had back. */

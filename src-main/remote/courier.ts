@@ -3,12 +3,13 @@
 // and the server, which stores a repeated note once, answers with the same id.
 
 import { AppError, messageOf, systemCode } from '../base/errors.ts';
+import { newId } from '../base/ids.ts';
 import type { Settings } from '../base/settings.ts';
 import type { Call, Tool, ToolResult } from '../base/tool.ts';
 import type { Membership } from './membership.ts';
 import type { Memberships } from './memberships.ts';
 import { isOutage } from './outage.ts';
-import { isQueuedId, Outbox, type QueuedNote } from './outbox.ts';
+import { isQueuedId, Outbox, type QueuedNote, writtenAt } from './outbox.ts';
 
 const RETRY_MS = 15_000;
 
@@ -63,15 +64,16 @@ export class Courier {
   /** Sends a note, or queues it if the server cannot take it now. With nobody signed in, there is no account to queue it for. */
   async remember(given: Input, call: Call): Promise<ToolResult | Queued> {
     const { settings, client } = call;
+    const key = newId();
     try {
-      return await this.call(REMEMBER, given, call);
+      return await this.call(REMEMBER, given, { ...call, delivery: { key } });
     } catch (error) {
       const mayWait = isOutage(error) || systemCode(error) === 'outbox.busy';
       const sender = mayWait && !call.signal?.aborted && (await this.senderOf(settings));
       if (!sender) throw error;
       const input = { ...given, domain: `${given.domain ?? ''}`.trim() || settings.BRAIN_DEFAULT_DOMAIN };
       const server = this.memberships.of(settings).server.address.name;
-      const id = await this.outbox.add({ sender, server, client, input });
+      const id = await this.outbox.add({ sender, server, client, input, key });
       this.#retryLater(sender, settings);
       return { id, queued: true, reason: messageOf(error) };
     }
@@ -124,7 +126,7 @@ export class Courier {
           if (error instanceof AppError && !PASSING.test(error.code) && !isOutage(error)) return error;
           throw error;
         });
-        if (outcome instanceof AppError) await this.outbox.save({ ...note, refusal: outcome.toJSON() });
+        if (outcome instanceof AppError) await this.outbox.save({ ...note, key: undefined, refusal: outcome.toJSON() });
         else await this.outbox.markDelivered(note, outcome);
       }
     }
@@ -132,7 +134,8 @@ export class Courier {
   }
 
   /** Returns the id that the server gave the note. */
-  async #send(member: Membership, { sender, client, input }: QueuedNote, settings: Settings): Promise<string> {
+  async #send(member: Membership, note: QueuedNote, settings: Settings): Promise<string> {
+    const { sender, client, input, key = newId() } = note;
     const call: Call = {
       client,
       cwd: '',
@@ -140,6 +143,7 @@ export class Courier {
       settings: { ...settings, BRAIN_DEFAULT_DOMAIN: undefined },
       signal: this.#closing.signal,
       given: this.#withServerIds(input),
+      delivery: { key, writtenAt: writtenAt(note) },
     };
     const { structuredContent, content } = await member.send(settings, async (bearer) => {
       if ((await member.sender(settings)) === sender) return member.server.callTool(REMEMBER, bearer, call);

@@ -25,12 +25,17 @@ const savedNote = z.object({
   server: z.string(),
   client: z.string(),
   queued_at: z.string(),
+  /** Tells the server that this is the note of an earlier try. A refused note loses it, so that it can be sent anew. */
+  key: z.string().optional(),
   /** The arguments of brain_remember. */
   input: z.record(z.string(), z.unknown()),
   refusal: z.object({ code: z.string(), message: z.string(), fix: z.string() }).optional(),
 });
 
 export type QueuedNote = z.infer<typeof savedNote> & { id: string; file: string };
+
+/** In ms. Unlike `queued_at`, it rises from each note to the next even if the clock is put back. */
+export const writtenAt = ({ file }: QueuedNote): number => Number.parseInt(file, 10);
 
 const unreadable = (content: string): z.infer<typeof savedNote> => ({
   ...{ sender: '', server: 'an unknown server', client: '', queued_at: new Date().toISOString(), input: { content } },
@@ -67,7 +72,7 @@ export class Outbox {
   }
 
   /** It is on disk when this returns. */
-  async add(note: Pick<QueuedNote, 'sender' | 'server' | 'client' | 'input'>): Promise<string> {
+  async add(note: Pick<QueuedNote, 'sender' | 'server' | 'client' | 'input' | 'key'>): Promise<string> {
     const files = this.#files();
     if (files.length >= MAX_NOTES) {
       const message = `${MAX_NOTES.toLocaleString('en')} notes already wait for a server, so this one was not stored.`;

@@ -108,6 +108,7 @@ export class TeamServer {
     const headers = {
       'x-frame-client': encodeURIComponent(call.client.toWellFormed()),
       'x-frame-time-zone': timeZoneOf(call.settings),
+      ...(call.delivery && { 'x-frame-delivery': [call.delivery.key, call.delivery.writtenAt].join(' ').trim() }),
     };
     const { reply } = await withDeadline(timeoutOf(call.settings), call.signal, (signal) =>
       postMessage({ send: this.send, url, bearer, headers, signal, writes: tool.effect !== 'read' }, message),

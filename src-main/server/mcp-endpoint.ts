@@ -1,12 +1,12 @@
 import { AppError, type ErrorReport } from '../base/errors.ts';
-import type { ToolResult } from '../base/tool.ts';
+import type { Delivery, ToolResult } from '../base/tool.ts';
 import { answerOverHttp } from '../mcp/http.ts';
 import type { Listing } from '../mcp/listing.ts';
 import { refusal } from './refusals.ts';
 import type { Principal } from './scopes.ts';
 
-/** A member's app sends its `timeZone`. A client that connects by itself has none. */
-export type McpCaller = Principal & { client: string; timeZone?: string };
+/** A member's app sends its `timeZone`, and with a note its `delivery`. A client that connects by itself has neither. */
+export type McpCaller = Principal & { client: string; timeZone?: string; delivery?: Delivery };
 
 export type ServedTools = {
   listingFor(principal: Principal): Listing;

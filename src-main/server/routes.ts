@@ -6,6 +6,7 @@ import { AppError, messageOf } from '../base/errors.ts';
 import { parseJson } from '../base/json.ts';
 import { reportError } from '../base/log.ts';
 import { teamChange, teamOverview } from '../base/team.ts';
+import type { Delivery } from '../base/tool.ts';
 import { VERSION } from '../base/version.ts';
 import { bodyOf, SMALL_BODY_BYTES } from './body.ts';
 import { addressUsed, bearerOf, type Env, type GateParts, gates } from './gate.ts';
@@ -27,6 +28,11 @@ type RouteParts = GateParts & { tools: ServedTools };
 function clientOf(c: Context): string {
   const name = tryDecode(c.req.header('x-frame-client') ?? '', decodeURIComponent);
   return name.replace(/\p{Cc}/gu, '').slice(0, 80) || 'unknown';
+}
+
+function deliveryOf(c: Context): Delivery | undefined {
+  const [, key, writtenAt] = /^([\da-f-]{36})(?: (\d{1,15}))?$/.exec(c.req.header('x-frame-delivery') ?? '') ?? [];
+  return key ? { key, writtenAt: writtenAt ? Number(writtenAt) : undefined } : undefined;
 }
 
 function refuseMethod(): never {
@@ -88,6 +94,7 @@ function routes(parts: RouteParts): Hono<Env> {
       ...c.var.principal,
       client: c.var.principal.app ?? clientOf(c),
       timeZone: c.req.header('x-frame-time-zone'),
+      delivery: deliveryOf(c),
     };
     const answer = await answerMcp(c.req.raw, await bodyOf(c.env.incoming, MAX_MESSAGE_BYTES), tools, caller);
     c.set('mcp', answer);

@@ -79,6 +79,7 @@ export function servedTools({ brainOf, domains, calls, settings, log }: Parts): 
       const call = {
         client: caller.client,
         cwd: settings.cwd,
+        delivery: caller.delivery,
         settings: { FRAME_LLM_URL, FRAME_LLM_MODEL, FRAME_LLM_API_KEY, BRAIN_ALLOW_HTTP, FRAME_TIME_ZONE },
       };
       return runAs(caller, tool, input, call);

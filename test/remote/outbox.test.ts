@@ -70,6 +70,38 @@ test('notes written in an outage are found meanwhile, and arrive in order throug
   expect(filesHolding(join(home, 'outbox'), 'Norvik')).toEqual([]);
 });
 
+test('a queued note keeps the date when it was written', async ({ folder, connect }) => {
+  const { relay, ana, ben } = await startMember(folder, connect);
+  relay.set('down');
+  await ana.call('brain_remember', { content: 'Norvik pays 40 euros a pallet.' });
+  const newer = await ben.call('brain_remember', { content: 'Norvik pays 45 euros a pallet.' });
+  relay.set('up');
+
+  const { results } = await ana.call('brain_recall', { query: 'What does Norvik pay a pallet?' });
+
+  const byDate = results.toSorted((a: any, b: any) => a.created_at.localeCompare(b.created_at));
+  expect(byDate).toMatchObject([{ content: 'Norvik pays 40 euros a pallet.' }, { id: newer.id }]);
+  expect(byDate[0].queued).toBeUndefined();
+  expect(byDate[1].may_be_replaced_by).toBeUndefined();
+});
+
+test('a note that was erased after its answer was lost does not come back', async ({ folder, connect }) => {
+  const { server, relay, env, ana, ben, stored } = await startMember(folder, connect);
+  await ana.call('brain_health');
+  relay.set('loses-answers');
+  await ana.call('brain_remember', { content: 'Ida earns 90k.' });
+  const admin = await server.connect('acme', 'admin');
+  await admin.call('brain_forget', { id: (await ben.call('brain_list')).memories[0].id });
+  relay.set('up');
+
+  await ana.call('brain_health');
+
+  expect(await stored()).toEqual([]);
+  expect(JSON.stringify(await appIn(folder, env).outbox())).toContain('has been erased there since');
+  await ana.call('brain_remember', { content: 'Ida earns 90k.' });
+  expect(await stored()).toEqual(['Ida earns 90k.']);
+});
+
 test('a note whose answer was lost is stored once, and one that would be refused is not queued', async ({
   folder,
   connect,

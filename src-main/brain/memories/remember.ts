@@ -1,6 +1,7 @@
-import { hash, randomUUID } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { sql } from 'kysely';
 import { AppError } from '../../base/errors.ts';
+import { newId } from '../../base/ids.ts';
 import { MAX_TAGS, type MemoryInput, type Provenance, type Whereabouts } from '../fields.ts';
 import { factsOfMemory } from '../graph/read.ts';
 import { addFact, carryFacts, checkTriple } from '../graph/write.ts';
@@ -15,7 +16,7 @@ import { findMemory, type MemoryRow } from './memory.ts';
 
 const DEFAULT_TIER = 2;
 
-/** `id`, `retired_at` and `done_at` are given only by an import. */
+/** `retired_at` and `done_at` are given only by an import, and `id` also by a delivery. */
 export type NewMemory = MemoryInput & Provenance & { id?: string; retired_at?: string; done_at?: string };
 
 export type Remembered = Whereabouts & {
@@ -30,12 +31,6 @@ export type Remembered = Whereabouts & {
 
 /** `differs` when the given id belongs to a memory with other text. */
 export type Stored = { seq: number; id: string; created: boolean; differs?: boolean };
-
-/** A version 7 UUID. It starts with the time, so new rows touch one page of the index and not one each. */
-function newId(): string {
-  const time = Date.now().toString(16).padStart(12, '0');
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
-}
 
 const labelColumns = (author: string | null, tags: string[]) => ({
   tags: JSON.stringify(tags),

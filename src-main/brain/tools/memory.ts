@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { timeZoneOf } from '../../base/days.ts';
 import { inPrivate, memoryFields, memoryId, optionalDay, optionalLabel, tags, tier } from '../fields.ts';
 import { linkMemories } from '../memories/corrections.ts';
+import { asDelivered } from '../memories/delivery.ts';
 import { forget } from '../memories/forget.ts';
 import { listMemories, readMemory, type WholeMemory } from '../memories/list.ts';
 import { pin } from '../memories/remember.ts';
@@ -36,11 +37,15 @@ export const memoryTools = [
         'On a team: true keeps it on this computer, for what is personal or confidential. Default: shared, except tier 0',
       ),
     }),
-    run: ({ domain, ...memory }, context) =>
+    run: async ({ domain, ...memory }, context) =>
       rememberAndCompare(
         context.brain,
         oneDomain(domain, context),
-        { ...memory, ...provenanceOf(context) },
+        {
+          ...memory,
+          ...provenanceOf(context),
+          ...(context.delivery && (await asDelivered(context.brain.store, context.delivery))),
+        },
         timeZoneOf(context.settings),
       ),
   }),
