@@ -3,6 +3,7 @@
 
 import { AppError } from '../base/errors.ts';
 import { type Call, jsonOf, Reply, type Tool, type ToolResult } from '../base/tool.ts';
+import { idsRepeated } from '../brain/both/held.ts';
 import { joinedNotes, marked } from '../brain/both/parts.ts';
 import { withBrainOf } from '../brain/both/queued.ts';
 import type { Brain } from '../brain/brain.ts';
@@ -33,6 +34,9 @@ const REMEMBER = brainTools.find(({ name }) => name === 'brain_remember') as Bra
 const QUEUED =
   'It is kept on this computer, and will be delivered to the team by itself. Do not store it again. Tell the user that the team cannot see it yet.';
 
+const STAYS_PRIVATE =
+  'It repeats a private note, so it stays private. If the user wants it shared, pass private: false.';
+
 export class MemberTools {
   readonly #privacy = new Privacy();
 
@@ -51,6 +55,10 @@ export class MemberTools {
     if (name === 'brain_forget') return this.#forget(tool, input, call, await privacy.privateAmong(ids, store));
     if ((await privacy.isPrivate(name, input, call, store)) || (await privacy.privateAmong(listed, store)).length > 0)
       return { ...(await this.#here(tool, input, call)), private: true, ...keptIn(tool, 'this computer') };
+    if (name === 'brain_remember' && ids.length === 0 && (await this.#repeatsPrivate(input, call))) {
+      const kept: { note?: string } = await this.#here(tool, input, call);
+      return { ...kept, private: true, kept_in: 'this computer', ...joinedNotes([kept.note, STAYS_PRIVATE]) };
+    }
     if (name === 'brain_remember') return this.#remember(input, call);
     if (search) return this.#search(search, tool, input, call);
     if (tool.effect === 'read' && isQueuedId(input.id)) {
@@ -107,6 +115,21 @@ export class MemberTools {
       `The server did not run ${tool.name}: ${said}`,
       'Check that the server and this app are the same version.',
     );
+  }
+
+  /** A repeat is how a note gets a new deadline, owner or tag, which must not share it. */
+  async #repeatsPrivate(input: Input, call: Call): Promise<boolean> {
+    if (input.private === false || !this.parts.hasLocal()) return false;
+    const domain = oneDomain(input.domain, call);
+    try {
+      const { store } = await this.parts.local(call);
+      return (
+        (await this.#privacy.privateAmong(await idsRepeated(store, domain, input as MemoryInput), store)).length > 0
+      );
+    } catch {
+      // The team's brain takes notes whatever ails this computer's.
+      return false;
+    }
   }
 
   async #remember(input: Input, call: Call): Promise<object> {

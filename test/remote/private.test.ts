@@ -44,6 +44,18 @@ describe('a private note', () => {
     expect(relay.sent()).not.toMatch(/Zephyr|dyslexia/);
   });
 
+  test('stays private when a repeat moves its deadline, until a call says otherwise', async ({ folder, connect }) => {
+    const { ana, relay } = await startMember(folder, connect);
+    const content = 'Send Zephyr my references.';
+    const { id } = await ana.call('brain_remember', { content, due: '2031-05-02', private: true });
+
+    const moved = await ana.call('brain_remember', { content, due: '2031-05-09' });
+
+    expect(moved).toMatchObject({ id, was_due: '2031-05-02', kept_in: 'this computer' });
+    expect(relay.sent()).not.toContain('Zephyr');
+    expect((await ana.call('brain_remember', { content, private: false })).kept_in).toBe('team');
+  });
+
   test('is refused by a server that a client calls by itself', async ({ folder, connect }) => {
     const { ben } = await startMember(folder, connect);
     for (const more of [{ private: true }, { tier: 0 }])

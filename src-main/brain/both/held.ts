@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { movedDoc, spelledAsStored } from '../docs/find.ts';
 import { type DocPath, inSubtree } from '../docs/path.ts';
+import type { MemoryInput } from '../fields.ts';
+import { hashOf } from '../memories/remember.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 
@@ -11,6 +13,12 @@ export async function idsHeld(store: Store, ids: string[]): Promise<string[]> {
   const { rows: erased } = await sql<{ id: string }>`select value as id from erasures, json_each(ids)
     where company = ${store.company} and value in (${sql.join(ids)})`.execute(store.db);
   return [...new Set([...memories, ...facts, ...erased].map(({ id }) => id))];
+}
+
+/** The id of this brain's note that storing this one would repeat. A list of one or none. */
+export async function idsRepeated(store: Store, domain: string, note: MemoryInput): Promise<string[]> {
+  const same = store.select('memories').select('id').where('domain', '=', domain).where('hash', '=', hashOf(note));
+  return (await same.execute()).map(({ id }) => id);
 }
 
 /** Whether a doc of this brain is at the path, or was until it moved. With `orBelow`, a folder of them counts too. */

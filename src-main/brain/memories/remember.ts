@@ -38,6 +38,10 @@ const labelColumns = (author: string | null, tags: string[]) => ({
   accented: accentedLabels(author, tags),
 });
 
+/** Within a domain, a note with the same hash is a repeat. */
+export const hashOf = ({ content, author, source, occurred_at }: MemoryInput): string =>
+  hash('sha256', JSON.stringify([content, author, source, occurred_at]), 'base64url').slice(0, 27);
+
 function toRow(domain: string, memory: NewMemory): NewRow<'memories'> {
   const { content, author = null, source = null, occurred_at = null, created_at, created_by, client } = memory;
   const tags = distinctTags(memory.tags ?? []);
@@ -51,7 +55,7 @@ function toRow(domain: string, memory: NewMemory): NewRow<'memories'> {
     created_at,
     created_by,
     client,
-    hash: hash('sha256', JSON.stringify([content, author, source, occurred_at]), 'base64url').slice(0, 27),
+    hash: hashOf(memory),
     tier: memory.tier ?? DEFAULT_TIER,
     superseded: memory.retired_at ? 1 : 0,
     retired_at: memory.retired_at ?? null,
