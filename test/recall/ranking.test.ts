@@ -97,7 +97,7 @@ test('any query can be parsed, and its period runs forwards', async () => {
 });
 
 test('waking up in every domain gives each pinned memory once', async ({ call }) => {
-  await call('brain_remember', { content: 'We make kilns', domain: 'company', tier: 0 });
+  await call('brain_remember', { content: 'We make kilns', domain: 'company', tier: 0, private: false });
   await call('brain_doc_write', { path: 'about', content: 'Kilns', domain: 'company' });
   await call('brain_remember', { content: 'Never fire wet clay', domain: 'studio', tier: 1 });
   await call('brain_remember', { content: 'Lunch is at noon', domain: 'studio' });
