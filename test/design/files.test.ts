@@ -6,7 +6,7 @@ import { deleteNodes } from '../../src-main/design/edits/structure.ts';
 import { DocumentFile } from '../../src-main/design/files/document-file.ts';
 import { Snapshots } from '../../src-main/design/files/snapshots.ts';
 import { DesignStore } from '../../src-main/design/files/store.ts';
-import { envelopeOf } from '../../src-main/design/tools/replies.ts';
+import { envelopeOf } from '../../src-main/design/tools/edit-replies.ts';
 import { test } from '../support/fixtures.ts';
 import { documentOf, editor, rectangles, saved, sidecars, uuid, writeDesign } from './support.ts';
 

@@ -22,6 +22,8 @@ if (existsSync(target)) throw new Error(`${target} is released, and must stay as
 
 async function fill(call) {
   await fillWithEveryKind(call);
+  await call('brain_remember', { content: 'Renew the insurance.', due: '2027-03-01', owner: 'Finance' });
+  for (const hour of ['seven', 'six']) await call('brain_remember', { content: `The loading bay opens at ${hour}.` });
   while ((await call('brain_health', { domain: '*' })).pending_embeddings > 0) await sleep(200);
 }
 
@@ -58,6 +60,12 @@ await inTemporaryFolder(async (folder) => {
   const env = { HOME: folder, FRAME_HOME: home, FRAME_MODEL_DIR: join(partsFolder, 'models') };
   await new SavedSettings(home).update({ FRAME_SURFACES: 'brain,team' });
   const local = await startMcp(commandPath(), env);
+  mkdirSync(join(folder, 'handbook'));
+  writeFileSync(
+    join(folder, 'handbook', 'Leave.md'),
+    '---\ndate: 2026-05-01\ntags: [people]\n---\n# Leave\n\nAsk a month ahead.\n',
+  );
+  await local.call('brain_import', { path: join(folder, 'handbook') });
   await fill(local.call);
   while (!existsSync(join(home, 'brain.backup.db'))) await sleep(200);
   await local.close();
