@@ -121,7 +121,7 @@ await inTemporaryFolder(async (folder) => {
   const edit = { path, expectedRevision: JSON.parse(readFileSync(path, 'utf8')).revision, x: 0, y: 0 };
   await runCommand(env, 'call', 'brings_create_rectangle', JSON.stringify(edit));
   const strays = [
-    ...readdirSync(runFolder(env.FRAME_HOME)).filter((name) => name !== 'app.lock'),
+    ...readdirSync(runFolder(env.FRAME_HOME)).filter((name) => !/^(app|source-\w+)\.lock$/.test(name)),
     ...readdirSync(folder).filter((name) => !/^(data|server|watched|design-\d\.json)$/.test(name)),
   ];
   const quarter = (at: number): number =>

@@ -17,7 +17,9 @@ const records = (jsonLines: string) =>
     .trim()
     .split('\n')
     .slice(1)
-    .map((line) => JSON.parse(line));
+    .map((line) => JSON.parse(line))
+    // An import stores one domain after another, which changes only the order of the memories.
+    .sort((a, b) => (a.record === 'memory' && b.record === 'memory' ? a.id.localeCompare(b.id) : 0));
 
 async function expectWhole(env, expected: string, ...args: string[]) {
   const file = join(env.HOME, 'export.jsonl');
