@@ -59,6 +59,8 @@ async function openUpToDate(path: string, options: SqliteOptions, place: Place):
       // Setting up a new file is quick. Migrating one that holds data can be slow, so that runs on a thread.
       if (version === 0 || place === 'thread') await bringUpToDate(connection, path, options);
       else await (await openUpToDate(path, options, 'thread')).close();
+      // This connection still knows the old tables, and its first `select *` would leave out the new columns.
+      await whenFree(path, () => connection.exec('select count(*) from sqlite_schema'));
     }
     removeSafetyCopy(path);
     return connection;
