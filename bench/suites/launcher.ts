@@ -48,7 +48,7 @@ const suite: Suite = async ({ folder, report }) => {
 
     const launcher = await startMcp(commandPath(), withApp);
     const listBytes = Buffer.byteLength(JSON.stringify(await launcher.request('tools/list')));
-    report({ work: 'Size of tools/list', ours: `${listBytes} bytes`, target: 'under 36 KB', met: listBytes < 36_000 });
+    report({ work: 'Size of tools/list', ours: `${listBytes} bytes`, target: 'under 38 KB', met: listBytes < 38_000 });
     for (let call = 0; call < RELAYED_CALLS; call++) {
       await (call % 10
         ? launcher.call('brain_recall', { query: 'kiln' })

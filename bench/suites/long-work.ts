@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openSqliteFile } from '../../src-main/base/sqlite.ts';
 import { Brain } from '../../src-main/brain/brain.ts';
@@ -7,7 +7,7 @@ import { openSqliteBrain } from '../../src-main/brain/store/sqlite.ts';
 import { sqliteMigrations } from '../../src-main/brain/store/sqlite-migrations.ts';
 import { exportBrain } from '../../src-main/brain/transfer/export.ts';
 import { importPath } from '../../src-main/brain/transfer/import.ts';
-import { commandPath, type McpProcess, startMcp } from '../support/mcp.ts';
+import { commandPath, type McpProcess, runCommand, startMcp } from '../support/mcp.ts';
 import { ms, type Row, type Suite, timeEach } from '../support/measure.ts';
 import { makeNotes } from '../support/notes.ts';
 
@@ -35,7 +35,7 @@ async function slowestPing(during: string, ping: () => Promise<unknown>, work: (
   };
 }
 
-/** No tool imports or exports, so these run in this process, as they do in the app's. A timer stands in for the ping. */
+/** No tool imports rows or exports, so these run in this process, as they do in the app's. A timer stands in for the ping. */
 async function* transfers(folder: string, path: string): AsyncGenerator<Row> {
   const [rows, pages] = [join(folder, 'notes.jsonl'), join(folder, 'pages')];
   writeFileSync(
@@ -52,7 +52,7 @@ async function* transfers(folder: string, path: string): AsyncGenerator<Row> {
   const take = (path: string): Promise<unknown> => importPath(brain, { path, domain: 'default', client: 'bench' });
   const timer = async (): Promise<void> => {};
   yield await slowestPing(`an import of ${AT_SIZE} notes`, timer, () => take(rows));
-  await take(pages);
+  await runCommand({ FRAME_HOME: dirname(path), FRAME_EMBEDDINGS: 'off' }, 'import', pages);
   yield await slowestPing('an export', timer, () => exportBrain(brain, join(folder, 'export.jsonl')));
   await database.close();
 }

@@ -89,8 +89,8 @@ async function cpuWhileIdle(): Promise<number> {
 async function watching(call: CallTool, host: Host, root: string): Promise<Row[]> {
   await call('brain_import', { path: root, watch: true });
   const stop = keepSourcesFresh(host);
-  // The first pass ends, and the collector with it.
-  await sleep(IDLE_MS * 2);
+  // The first pass ends, its threads end twenty seconds later, and the collector after them.
+  await sleep(IDLE_MS * 4);
   const idle = await cpuWhileIdle();
   writeFileSync(join(root, 'folder 7', 'new.md'), 'The quokka has arrived.');
   const found = await timeOnce(async () => {
