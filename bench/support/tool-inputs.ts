@@ -87,6 +87,7 @@ export const toolInputs: Record<string, MakeInput> = {
   brain_doc_links: async (stage) => ({ path: await doc(stage) }),
 
   frame_brand_lint: ({ scale }) => ({ text: markdown(8 * scale) }),
+  frame_brand_setup: () => ({ name: `Company ${used++}`, accent: '#0b6e6e' }),
   frame_pdf_preview_html: document,
   frame_pdf_generate: (stage) => ({ ...document(stage), output_path: join(stage.folder, `${used}.pdf`) }),
 
