@@ -65,7 +65,7 @@ async function timeAtScale(
   const mcp = await startMcp(commandPath(), env);
   try {
     const tools = (await mcp.request<{ tools: { name: string }[] }>('tools/list')).tools.map(({ name }) => name);
-    const served = tools.filter((name) => /^brain_(?!auth|whoami|signout)/.test(name));
+    const served = tools.filter((name) => /^brain_(?!auth|whoami|signout|import)/.test(name));
     const http = overHttp(server.url, key);
     const ways: Way[] = [
       { name: 'MCP', runs: 5, call: mcp.call, prepare: mcp.call, tools },
