@@ -7,7 +7,7 @@ import { seemToDisagree } from './disagreement.ts';
 import { contradictionsOf, type Source, sourcesOf } from './sources.ts';
 
 /** In characters. A model reads this much in every answer, and each passage more finds fewer answers than the last. */
-export const READING_BUDGET = 4_600;
+export const READING_BUDGET = 4_950;
 export const LEAST_SOURCES = 5;
 const MAX_CONTRADICTING = 2;
 /** In bytes. Cited sources past this bring no contradicting notes, so that `closest` still fits in the reply. */
