@@ -220,7 +220,7 @@ describe('a search of both brains', () => {
 
   test('answers in no more words than one brain does', async ({ folder, connect }) => {
     const { ana, ben } = await startMember(folder, connect);
-    for (let at = 0; at < 16; at++) {
+    for (let at = 0; at < 28; at++) {
       const content = `Refunds in region ${at}. ${Array.from({ length: 60 }, (_, word) => `w${at}x${word}`).join(' ')}`;
       await ana.call('brain_doc_write', { path: `refunds.r${at}`, content, private: at % 2 === 0 });
     }
