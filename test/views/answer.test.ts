@@ -5,8 +5,8 @@ import { connectHttp, serve } from '../server/support.ts';
 import type { Connection } from '../support/calls.ts';
 import { startService, stopProcess } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
-import { gone, MARKUP, press, see } from '../window/support.ts';
-import { connectDrawing, DRAWS_VIEWS, describeViews, openChat } from './support.ts';
+import { gone, MARKUP, see } from '../window/support.ts';
+import { connectDrawing, DRAWS_VIEWS, describeViews, openChat, press } from './support.ts';
 
 const question = 'How long is the refund window?';
 const [OLDER, NEWER] = ['The refund window is 14 days.', 'The refund window is now 30 days.'];

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '../support/fixtures.ts';
-import { MARKUP, press, see } from '../window/support.ts';
-import { connectDrawing, describeViews, openChat } from './support.ts';
+import { MARKUP, see } from '../window/support.ts';
+import { connectDrawing, describeViews, openChat, press } from './support.ts';
 
 const path = 'site.brings.json';
 const text = (text: string, fontSize: number, fill: string) => ({ type: 'text', text, fontSize, fill });

@@ -4,8 +4,8 @@ import { expect } from 'vitest';
 import { eventually } from '../panel/support.ts';
 import { serve } from '../server/support.ts';
 import { test } from '../support/fixtures.ts';
-import { MARKUP, press, region, see } from '../window/support.ts';
-import { connectDrawing, describeViews, openChat } from './support.ts';
+import { MARKUP, region, see } from '../window/support.ts';
+import { connectDrawing, describeViews, openChat, press } from './support.ts';
 
 const UPDATE = {
   template: 'brief',

@@ -122,3 +122,10 @@ export async function openChat(client: Client, hostContext: object = { theme: 'l
     },
   };
 }
+
+/** By keyboard: while the chat resizes a view's frame, Chromium may send a click to the page around it. */
+export async function press(scope, name: string | RegExp) {
+  const button = scope.getByRole('button', { name, exact: true });
+  await button.click({ trial: true });
+  await button.press('Enter');
+}
