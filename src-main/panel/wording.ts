@@ -27,6 +27,8 @@ const FIXES: Record<string, string> = {
   'doc.revision-conflict': 'Copy what you typed, then open the doc again to see what is there now.',
   'document.not-found': 'It may have been moved or renamed. Open it from its new place.',
   'import.no-content-column': 'Under Options, name the column that holds the text.',
+  'import.team-has-it':
+    'Your AI apps find them already. Take over only if this computer should keep them up to date instead.',
   'key.not-found': 'It may have been revoked meanwhile.',
   'link.not-found': 'It no longer works, so there is nothing to withdraw.',
   'memory.already-corrected': 'Copy what you typed, then correct the newer version, which is under Links.',

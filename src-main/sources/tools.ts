@@ -9,6 +9,7 @@ import { addSource, refuseIfShared } from './sync/sharing.ts';
 const LIST_BUDGET = 7_000;
 
 const NOT_SHARED = 'Only this user can find these docs. If they want the whole team to, call again with share: true.';
+const MOVED = "It was a private source. Its docs on this computer were erased, since the team's are the same.";
 const PRIVATE_COPY =
   "The private source stays too, since it holds docs or history that the team's does not. Pass private: false to reach the team's doc at a path.";
 
@@ -20,7 +21,8 @@ export const importTools = [
     description:
       'Bring a folder, file or zip into the brain as docs: Office, PDF, Markdown, or a Notion, Slack or chat export. ' +
       'Call it again to sync. Tell the user what was left out.',
-    effect: 'write',
+    // Sharing a private source erases its docs here, with any links that were made between them.
+    effect: 'destroy',
     openWorld: true,
     input: z.object({
       path: z.string().trim().min(1),
@@ -29,15 +31,17 @@ export const importTools = [
       share: z
         .boolean()
         .optional()
-        .describe('On a team: true shows it to every member, so ask first. Else it is private'),
+        .describe('On a team: true moves it to the team, for every member, so ask first. Else it is private'),
+      take_over: z.boolean().optional().describe("Replace a colleague's sync of the same files"),
     }),
-    async run({ path, domain, watch, share }, { library, domainOf, signal, progress, ...caller }) {
+    async run({ path, domain, watch, share, take_over: takeOver }, { library, domainOf, signal, progress, ...caller }) {
       const team = caller.settings.BRAIN_URL || undefined;
       const server = share ? team : undefined;
       const wanted = { path: resolveUserPath(path, caller.cwd), domain: domainOf(domain), server, watch };
       if (team && share === undefined) await refuseIfShared(library, { ...wanted, server: team });
-      const { source, report, privateCopy } = await addSource(library, wanted, caller, { signal, progress });
-      const note = server ? privateCopy && PRIVATE_COPY : team && NOT_SHARED;
+      const { source, report, privateCopy } = await addSource(library, wanted, caller, { signal, progress, takeOver });
+      const afterSharing = privateCopy === undefined ? undefined : privateCopy ? PRIVATE_COPY : MOVED;
+      const note = server ? afterSharing : team && NOT_SHARED;
       const short = shortened(report, (items) => withinBudget(items, LIST_BUDGET));
       return {
         path: source.path,

@@ -1,7 +1,7 @@
 import { FolderInput } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { api, type Reply } from '../kit/api.ts';
-import { ApiError } from '../kit/api-error.ts';
+import { ApiError, codeOf } from '../kit/api-error.ts';
 import { Button, Checkbox, Form, Segments, TextField } from '../kit/controls.tsx';
 import { Dialog } from '../kit/dialog.tsx';
 import { count, fileName, plural } from '../kit/format.ts';
@@ -18,7 +18,8 @@ type Totals = Reply<typeof api.sources.add.$post>;
 
 type Chosen = Dropped | { name: string; path: string };
 type Order =
-  { chosen: Chosen[]; domain: string; watch: boolean; share: boolean } | { id: string; preferFiles: boolean };
+  | { chosen: Chosen[]; domain: string; watch: boolean; share: boolean; takeOver?: boolean }
+  | { id: string; preferFiles: boolean };
 
 export type SyncJob = Job<Totals, Order>;
 
@@ -120,11 +121,13 @@ export function AddSource({ job, compact = false }: { job: SyncJob; compact?: bo
   const [watch, setWatch] = useState(true);
   const [isOver, setOver] = useState(false);
   const [asking, setAsking] = useState<Chosen[]>();
+  const [added, setAdded] = useState<Chosen[]>();
   const team = useServerName('');
 
-  function add(chosen: Chosen[], share: boolean): void {
+  function add(chosen: Chosen[], share: boolean, takeOver = false): void {
     setAsking(undefined);
-    job.mutate({ chosen, domain, watch, share }, { onSuccess: () => setPath('') });
+    setAdded(chosen);
+    job.mutate({ chosen, domain, watch, share, takeOver }, { onSuccess: () => setPath('') });
   }
   function offer(chosen: Chosen[]): void {
     if (chosen.length === 0 || job.running) return;
@@ -185,6 +188,11 @@ export function AddSource({ job, compact = false }: { job: SyncJob; compact?: bo
       </Form>
       {job.running && <ProgressWithCancel {...job.running} />}
       <Failure error={job.error} />
+      {added && codeOf(job.error) === 'import.team-has-it' && (
+        <div>
+          <Button onClick={() => add(added, true, true)}>Take over</Button>
+        </div>
+      )}
       {job.data && <Outcome totals={job.data} linked={compact} />}
       {asking && team && (
         <TeamQuestion

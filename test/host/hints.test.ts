@@ -8,7 +8,7 @@ import { test } from '../support/fixtures.ts';
 const HARMLESS_WRITERS = {
   'only adds':
     'brain_remember brain_link brain_kg_add brain_doc_link brain_auth frame_team_synthesize brings_create_document frame_pdf_preview_html',
-  'keeps what was there, as history': 'frame_brand_setup brain_doc_write brain_import brain_kg_invalidate',
+  'keeps what was there, as history': 'frame_brand_setup brain_doc_write brain_kg_invalidate',
   'is taken back by another call': 'brain_pin brain_doc_move',
   'is taken back by brings_undo': `brings_create_frame brings_create_rectangle brings_create_ellipse brings_create_text
     brings_set_node_properties brings_transform_nodes brings_group_nodes brings_ungroup_node brings_move_nodes brings_edit_page`,

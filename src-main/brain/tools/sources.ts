@@ -2,6 +2,7 @@
 // to read, so a member can send a server text, and never make it open a file.
 
 import * as z from 'zod';
+import { claimFiles } from '../docs/synced/claim.ts';
 import { AGAIN, markGone, markRead, stampsOf, stateOf } from '../docs/synced/files.ts';
 import { removeSource, retireGone, summaryOf } from '../docs/synced/finish.ts';
 import { outlineOf, relink } from '../docs/synced/links.ts';
@@ -35,6 +36,24 @@ export const sourceTools = [
     async run(input, context) {
       const shelf = shelfOf(input, context);
       return { ...(await stateOf(shelf, input.again)), ...(await summaryOf(shelf)) };
+    },
+  }),
+  defineTool({
+    name: 'brain_source_claim',
+    description: "Refuse a new source whose files are another's, or take that one over.",
+    effect: 'write',
+    unlisted: true,
+    input: inputOf({
+      source,
+      sample: z
+        .array(z.object({ file: fileName, stamp }))
+        .min(1)
+        .max(MAX_AT_ONCE),
+      take_over: z.boolean(),
+    }),
+    async run(input, context) {
+      await writing(shelfOf(input, context), (shelf) => claimFiles(shelf, input.sample, input.take_over));
+      return {};
     },
   }),
   defineTool({

@@ -26,6 +26,7 @@ type ImportOptions = Options & {
   dateOrder?: DateOrder;
   local?: boolean;
   share?: boolean;
+  takeOver?: boolean;
   watch?: boolean;
 };
 
@@ -109,8 +110,8 @@ async function importRows(runtime: Runtime, path: string, options: ImportOptions
 }
 
 async function importDocs(runtime: Runtime, path: string, options: ImportOptions): Promise<Outcome> {
-  const { company, share, watch } = options;
-  const work = { progress: progressOnStderr('Importing') };
+  const { company, share, watch, takeOver } = options;
+  const work = { progress: progressOnStderr('Importing'), takeOver };
   const synced = await withLibrary(runtime, async (library, caller, host) => {
     const wanted = { path, domain: await domainFor(options, caller.settings), watch };
     if (share && !caller.settings.BRAIN_URL)
@@ -159,6 +160,7 @@ export function addTransferCommands(program: Command, runtime: Runtime): void {
         'column',
       ]),
     )
+    .option('--take-over', 'if the team has these files from someone else, sync them from here instead')
     .option('--company <id>', "import into this company on the shared server's database")
     .option('--local', 'import into the local brain although BRAIN_URL is set')
     .option('--json', 'print the report as JSON')

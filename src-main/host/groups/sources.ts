@@ -30,6 +30,7 @@ export function wireSources({ home, log }: HostParts, brainTools: Tool[]): Sourc
     );
     return {
       state: (input) => call('brain_source_state', { source, domain, ...input }),
+      claim: (input) => call('brain_source_claim', { source, domain, ...input }),
       files: (input) => call('brain_source_files', { source, domain, ...input }),
       put: (input) => call('brain_source_put', { source, domain, ...input }),
       outline: (input) => call('brain_source_outline', { source, domain, ...input }),

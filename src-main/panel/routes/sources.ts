@@ -36,12 +36,13 @@ export function sourceRoutes({ host, jobs }: Panel) {
     domain: domainName,
     watch: z.boolean(),
     share: z.boolean(),
+    takeOver: z.boolean().optional(),
   });
 
   return new Hono()
     .get('/', async (c) => c.json((await registry.all()).map(shown)))
     .post('/add', json(newSource), async (c) => {
-      const { paths, domain: named, watch, share } = c.req.valid('json');
+      const { paths, domain: named, watch, share, takeOver } = c.req.valid('json');
       const caller = windowCaller(host);
       const domain = (await import('../../brain/tools/context.ts')).namedDomain(named, caller);
       const server = share ? caller.settings.BRAIN_URL : undefined;
@@ -54,6 +55,7 @@ export function sourceRoutes({ host, jobs }: Panel) {
           const { report } = await addSource(await library(), { path, domain, server, watch }, caller, {
             signal,
             progress: partly,
+            takeOver,
           });
           reports.push(totals(report));
         }

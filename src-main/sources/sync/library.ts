@@ -28,7 +28,7 @@ export type LibraryParts = {
 /** Left out, `watch` stays as it was. */
 export type NewSource = Pick<Source, 'path' | 'domain' | 'server'> & { watch?: boolean };
 
-export type Work = Pick<SyncOptions, 'signal' | 'progress'>;
+export type Work = Pick<SyncOptions, 'signal' | 'progress' | 'takeOver'>;
 
 /** The same place gives the same id, so that losing a record doubles nothing. One member may have two computers. */
 const idOf = ({ path, domain, server }: NewSource): string =>

@@ -9,7 +9,7 @@ import { sourceAround } from './listing.ts';
 import type { Source } from './registry.ts';
 import type { Synced } from './sync.ts';
 
-/** `privateCopy`: the same files are also a source of this computer's brain. */
+/** `privateCopy`: the same files are also a source of this computer's brain. False if they were, until now. */
 export type Added = Synced & { source: Source; privateCopy?: boolean };
 
 export async function refuseIfShared(library: Library, { path: named, domain, server }: NewSource): Promise<void> {

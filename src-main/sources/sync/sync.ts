@@ -21,6 +21,7 @@ const MAX_ORIGIN_LENGTH = 2_000;
 const MAX_NOTES_PER_FILE = 2_000;
 /** Of a file's path or a doc's key, which PostgreSQL has to index. */
 const MAX_NAME_BYTES = 1_200;
+const CLAIM_SAMPLE = 200;
 
 export type SyncOptions = {
   again?: Again[];
@@ -28,6 +29,8 @@ export type SyncOptions = {
   only?: string;
   /** Files that changed more recently than this may be half written, and wait for the next pass. */
   settleMs?: number;
+  /** If the team has these files from another source, this one takes its place. */
+  takeOver?: boolean;
   signal?: AbortSignal;
   progress?: Progress;
 };
@@ -79,6 +82,15 @@ async function knownStamps(shelf: Shelf): Promise<Map<string, string>> {
     after = page.next;
   } while (after !== undefined);
   return stamps;
+}
+
+/** A team's brain gets a folder once, however many members have it. */
+async function claim(pass: Pass, files: SourceFile[], stampOf: (file: SourceFile) => string): Promise<void> {
+  const step = Math.ceil(files.length / CLAIM_SAMPLE);
+  const sample = files
+    .filter(({ path }, at) => at % step === 0 && Buffer.byteLength(path) <= MAX_NAME_BYTES)
+    .map((file) => ({ file: file.path, stamp: stampOf(file) }));
+  if (sample.length > 0) await pass.shelf.claim({ sample, take_over: pass.takeOver ?? false });
 }
 
 const soFar = ({ added, updated }: Counts): string =>
@@ -193,9 +205,10 @@ export async function sync(pass: Pass): Promise<Synced> {
 
   const before = await (pass.state ?? shelf.state({ again }));
   if (pass.mustBeKnown && before.stamp === undefined) {
-    const message = `${pass.root} was shared under another account or company than the one now in use. Nothing was sent.`;
-    throw new AppError('source.other-account', message, 'Add it again to share it here too.');
+    const message = `${pass.root} is now synced by someone else, or was shared under another account or company. Nothing was sent.`;
+    throw new AppError('source.other-account', message, 'Remove it here and keep its docs, or add it again.');
   }
+  if (pass.isShared && before.stamp === undefined) await claim(pass, files, stampOf);
   if (before.stamp === wholeStamp && before.again.length === 0)
     return { report: reportOf({ added: 0, updated: 0, moved: 0, retired: 0 }, before, ofListing) };
 

@@ -30,12 +30,12 @@ export async function leftBehind(shelf: Shelf, hash: string, there: DocRow | und
 
 /**
  * A doc that belongs to no source, but came from this file: by 0.2.0, through an export, or from a source that was
- * removed. Its name alone proves nothing, since every folder has a README.
+ * removed. Its name alone proves nothing, since every folder has a README. A colleague's must have the same origin too.
  */
 export async function adoptable(
   shelf: Shelf,
   path: DocPath,
-  text: string,
+  { text, origin }: IncomingDoc,
   there?: DocRow,
 ): Promise<DocRow | undefined> {
   const { store, domain, provenance } = shelf;
@@ -45,7 +45,8 @@ export async function adoptable(
   const revisions = await revisionsOf(store, doc).select(['content', 'from_file', 'created_by']).execute();
   const isOurs = revisions.some(
     ({ content, from_file, created_by }) =>
-      (!created_by || created_by === provenance.created_by) && (from_file ? resemble(content, text) : content === text),
+      (!created_by || created_by === provenance.created_by || (from_file && doc.origin === origin)) &&
+      (from_file ? resemble(content, text) : content === text),
   );
   return isOurs ? doc : undefined;
 }

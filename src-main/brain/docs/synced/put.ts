@@ -79,7 +79,7 @@ async function pathsOf(run: Run, incoming: Incoming): Promise<Iterable<DocPath>>
 async function adoptOrAdd(run: Run, incoming: Incoming): Promise<ReturnType<typeof tieOf>> {
   for (const path of await pathsOf(run, incoming)) {
     const there = await docAt(run.store, run.domain, path);
-    const doc = await adoptable(run, path, incoming.text, there);
+    const doc = await adoptable(run, path, incoming, there);
     if (doc) return { ...tieOf(incoming, doc), placed: path.key, state: await refresh(run, doc, incoming) };
     if (there) continue;
     run.counts.added++;
