@@ -16,7 +16,7 @@ import { parseArguments } from '../mcp/arguments.ts';
 import type { Courier } from '../remote/courier.ts';
 import { isQueuedId, type QueuedNote } from '../remote/outbox.ts';
 import { forgetEverywhere } from './forgetting.ts';
-import { type Input, idsIn, Privacy } from './privacy.ts';
+import { type Input, idsIn, Privacy, uncheckable } from './privacy.ts';
 import { type Search, searchEverywhere, searchFor } from './searches.ts';
 
 type BrainTool = Tool<BrainNeeds>;
@@ -126,9 +126,8 @@ export class MemberTools {
       return (
         (await this.#privacy.privateAmong(await idsRepeated(store, domain, input as MemoryInput), store)).length > 0
       );
-    } catch {
-      // The team's brain takes notes whatever ails this computer's.
-      return false;
+    } catch (error) {
+      throw uncheckable(error);
     }
   }
 

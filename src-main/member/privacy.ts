@@ -1,6 +1,6 @@
 // Decides, before anything is sent, whether a member's call is about what is private.
 
-import { AppError } from '../base/errors.ts';
+import { AppError, expectedError } from '../base/errors.ts';
 import type { Call } from '../base/tool.ts';
 import { holdsPath, idsHeld } from '../brain/both/held.ts';
 import { parsePath, parsePrefix } from '../brain/docs/path.ts';
@@ -22,6 +22,20 @@ export const idsIn = (input: Input): string[] =>
 
 const mixed = (message: string, fix: string): AppError =>
   new AppError('private.mixed', `${message} Nothing was stored or sent.`, fix);
+
+/** For when this computer's brain cannot say whether a note repeats a private one. */
+export function uncheckable(cause: unknown): AppError {
+  const { message, fix } = expectedError(cause) ?? {
+    message: 'It failed unexpectedly.',
+    fix: 'Run `frame-mcp doctor`.',
+  };
+  return new AppError(
+    'private.unchecked',
+    `This computer's brain cannot be read, so this note may repeat a private one. Nothing was stored or sent. ${message}`,
+    `If the user wants the team to see it, pass private: false. To mend the brain: ${fix}`,
+    { cause },
+  );
+}
 
 export class Privacy {
   /** A brain that was exported to the server has its ids in both places. One that the server has shown is the team's. */

@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished } from 'vitest';
 import { serve } from '../server/support.ts';
@@ -54,6 +55,24 @@ describe('a private note', () => {
     expect(moved).toMatchObject({ id, was_due: '2031-05-02', kept_in: 'this computer' });
     expect(relay.sent()).not.toContain('Zephyr');
     expect((await ana.call('brain_remember', { content, private: false })).kept_in).toBe('team');
+  });
+
+  test('is not sent by a repeat while this computer’s brain cannot be read', async ({ folder, home, connect }) => {
+    mkdirSync(home, { recursive: true });
+    writeFileSync(`${home}/brain.db`, 'This is no database. '.repeat(500));
+    const { ana, relay } = await startMember(folder, connect);
+
+    expect(await ana.fail('brain_remember', { content: 'Send Zephyr my references.' })).toMatchObject({
+      code: 'private.unchecked',
+      fix: expect.stringMatching(/private: false.*Restore/),
+    });
+    for (const [tool, input] of [
+      ['brain_remember', { content: 'Zephyr said yes.', supersedes: crypto.randomUUID() }],
+      ['brain_doc_write', { path: 'Diary', content: 'Zephyr called.' }],
+    ] as const)
+      expect((await ana.fail(tool, input)).code).toBe('database.damaged');
+    expect(relay.sent()).not.toContain('Zephyr');
+    expect((await ana.call('brain_remember', { content: 'Standup is at 9.', private: false })).kept_in).toBe('team');
   });
 
   test('is refused by a server that a client calls by itself', async ({ folder, connect }) => {
