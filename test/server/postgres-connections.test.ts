@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import dns from 'node:dns';
 import { appendFileSync, chmodSync, chownSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
@@ -75,17 +76,22 @@ describeWith('PostgreSQL with pgvector', initdb, 'Connections to PostgreSQL', ()
   });
 
   describeWith('OpenSSL', findProgram('openssl'), 'TLS', () => {
-    test('is used whenever the database offers it, and its certificate is checked when the address asks', async () => {
-      async function isEncrypted(query: string) {
-        const db = await connectPostgres(postgres.url.replace('127.0.0.1', 'localhost') + query);
+    test('is used whenever the database offers it, and required with a checked certificate on another machine', async () => {
+      // Every name leads to this machine.
+      const { lookup } = dns;
+      const names = vi.spyOn(dns, 'lookup').mockImplementation((_, ...rest) => lookup('127.0.0.1', ...rest));
+      onTestFinished(() => names.mockRestore());
+      async function isEncrypted(query: string, host = 'db.test') {
+        const db = await connectPostgres(postgres.url.replace('127.0.0.1', host) + query);
         const ownRow = sql<{ ssl: boolean }>`select ssl from pg_stat_ssl where pid = pg_backend_pid()`;
         return (await ownRow.execute(db).finally(() => db.destroy())).rows[0]?.ssl;
       }
-      expect(await isEncrypted('')).toBe(false);
+      expect(await isEncrypted('', 'localhost')).toBe(false);
+      await expect(isEncrypted('')).rejects.toMatchObject({ fix: expect.stringContaining('sslmode=disable') });
       await expect(isEncrypted('?sslmode=verify-full')).rejects.toThrow('does not support SSL');
 
       const [key, cert] = [join(postgres.folder, 'server.key'), join(postgres.folder, 'server.crt')];
-      const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -days 2';
+      const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=db.test -days 2';
       execFileSync(findProgram('openssl')!, [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
       const { uid, gid } = statSync(postgres.folder);
       chownSync(key, uid, gid);
@@ -94,7 +100,10 @@ describeWith('PostgreSQL with pgvector', initdb, 'Connections to PostgreSQL', ()
       await postgres.crash();
       await postgres.start();
 
-      expect(await isEncrypted('')).toBe(true);
+      expect(await isEncrypted('', 'localhost')).toBe(true);
+      await expect(isEncrypted('')).rejects.toThrow('self-signed certificate');
+      await expect(isEncrypted(`?sslrootcert=${cert}`, 'other.test')).rejects.toThrow('does not match');
+      expect(await isEncrypted('?sslmode=no-verify')).toBe(true);
       expect(await isEncrypted('?sslmode=disable')).toBe(false);
       expect(await isEncrypted(`?sslmode=verify-full&sslrootcert=${cert}`)).toBe(true);
       await expect(isEncrypted('?sslmode=verify-full')).rejects.toMatchObject({

@@ -1,6 +1,7 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient, sql } from 'kysely';
 import pg from 'pg';
 import { AppError, messageOf, systemCode } from '../../base/errors.ts';
+import { isLoopback } from '../../base/network.ts';
 
 const MAX_CONNECTIONS = 10;
 const CONNECT_LIMIT_MS = 10_000;
@@ -55,14 +56,24 @@ async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
 
 const causeOf = (error: unknown): unknown => (error as Error).cause ?? error;
 
+/** 28000 is also the answer when pg_hba.conf admits this user only without TLS. */
+const refusesTls = (cause: unknown): boolean =>
+  messageOf(cause).includes('does not support SSL') || systemCode(cause) === '28000';
+
+function fixFor(reason: string): string {
+  if (/certificate/.test(reason))
+    return "Use the name in the database's certificate, download its CA certificate from the provider, and end DATABASE_URL with ?sslmode=verify-full&sslrootcert=/path/to/it.";
+  if (reason.includes('does not support SSL'))
+    return 'Turn on TLS in PostgreSQL or, on a network that you trust, end DATABASE_URL with ?sslmode=disable.';
+  return 'Check DATABASE_URL, and that the database is running and accepts this user.';
+}
+
 function connectionError(url: string, error: unknown): AppError {
   const cause = causeOf(error);
   const reason = messageOf(cause) || systemCode(cause);
   // The URL holds the password, so only its host is named.
   const host = URL.parse(url)?.host ?? 'DATABASE_URL';
-  const fix = /certificate/.test(String(reason))
-    ? "Download the database's CA certificate from its provider, and add &sslrootcert=/path/to/it to DATABASE_URL."
-    : 'Check DATABASE_URL, and that the database is running and accepts this user.';
+  const fix = fixFor(String(reason));
   return new AppError('database.unopened', `PostgreSQL at ${host} cannot be used: ${reason}.`, fix, { cause });
 }
 
@@ -97,15 +108,14 @@ async function openPool<Tables>(url: string, ssl?: pg.PoolConfig['ssl']): Promis
   return db;
 }
 
-/** 28000 is also the answer when pg_hba.conf admits this user only without TLS. */
-const refusesTls = (cause: unknown): boolean =>
-  messageOf(cause).includes('does not support SSL') || systemCode(cause) === '28000';
-
 /** A pool that outlives restarts of the database: broken connections are dropped, and new ones made on demand. */
 export async function connectPostgres<Tables>(url: string): Promise<Kysely<Tables>> {
   try {
-    if (new pg.Client(url).ssl) return await openPool(url);
-    // Told nothing of TLS, node-postgres sends all in the clear, and Supabase accepts that. Like psql, we encrypt if we can.
+    const { ssl, host } = new pg.Client(url);
+    if (ssl) return await openPool(url);
+    // Told nothing of TLS, node-postgres sends all in the clear, and Supabase accepts that. An `sslmode` wins over what we pass.
+    if (!isLoopback(host) && !host.startsWith('/')) return await openPool(url, true);
+    // On this machine nobody is in between, so any certificate will do, or none.
     return await openPool<Tables>(url, { rejectUnauthorized: false }).catch((error: unknown) => {
       if (refusesTls(causeOf(error))) return openPool<Tables>(url);
       throw error;
