@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { counted } from '../base/counted.ts';
 import { systemCode } from '../base/errors.ts';
+import type { Link } from '../brain/memories/links.ts';
 import type { Memory } from '../brain/memories/memory.ts';
 import type { Work } from './jobs.ts';
 import { detailsOf, type Memories, unlessForgotten, type WholeMemory } from './memories.ts';
@@ -9,6 +10,7 @@ const IDENTITY_TIER = 0;
 const DEFAULT_TIER = 2;
 const QUERY_LENGTH = 300;
 const LOOKALIKES = 20;
+const FACTS_AT_ONCE = 100;
 const RATE_LIMIT_PAUSE_MS = 3_000;
 
 /**
@@ -17,7 +19,11 @@ const RATE_LIMIT_PAUSE_MS = 3_000;
  */
 type Outcome = 'copied' | 'present' | 'outdated' | 'identity' | 'disputed' | 'forgotten';
 
-export type CopyReport = Record<Outcome, number>;
+/** `linksLeft` lead to notes that were not copied. `factsLeft` are past the most that a memory shows. */
+export type CopyReport = Record<Outcome | 'linksLeft' | 'factsLeft', number>;
+
+/** `id` is that of the team's copy, if there now is one. */
+type Copy = { outcome: Outcome; id?: string; factsLeft?: number };
 
 type CopyRequest = { source: Memories; team: Memories; withIdentity: boolean };
 
@@ -60,21 +66,46 @@ async function earlierCopies(
   return copies;
 }
 
-async function copyOne(request: CopyRequest, id: string): Promise<Outcome> {
+const triplesOf = ({ facts }: WholeMemory) =>
+  facts
+    .slice(0, FACTS_AT_ONCE)
+    .map(({ subject, predicate, object, valid_from, valid_to }) => ({
+      subject,
+      predicate,
+      object,
+      valid_from,
+      valid_to,
+    }));
+
+async function copyOne(request: CopyRequest, id: string): Promise<Copy> {
   const { source, team, withIdentity } = request;
   const memory = await source.whole(id).catch(unlessForgotten);
-  if (!memory) return 'forgotten';
-  if (memory.superseded) return 'outdated';
-  if (memory.tier === IDENTITY_TIER && !withIdentity) return 'identity';
+  if (!memory) return { outcome: 'forgotten' };
+  if (memory.superseded) return { outcome: 'outdated' };
+  if (memory.tier === IDENTITY_TIER && !withIdentity) return { outcome: 'identity' };
 
   const lookalikes = await lookalikesOf(team, memory);
   const present = await copyAmong(team, lookalikes, memory);
-  if (present?.superseded) return 'present';
+  if (present?.superseded) return { outcome: 'present' };
   const earlier = await earlierCopies(request, memory, lookalikes);
   const current = earlier.filter(({ superseded }) => !superseded);
-  if (!present && earlier.length > 0 && current.length === 0) return 'disputed';
+  if (!present && earlier.length > 0 && current.length === 0) return { outcome: 'disputed' };
 
   const corrected = present ? undefined : current.shift();
+  const triples = triplesOf(memory);
+  if (present && triples.length > 0) {
+    // A repeat adds only the facts that the team's copy lacks.
+    const { domain, author, source, occurred_at } = present;
+    await team.call('brain_remember', {
+      content: memory.content,
+      domain,
+      author,
+      source,
+      occurred_at,
+      triples,
+      private: false,
+    });
+  }
   const copy = present
     ? { id: present.id, created: false }
     : await team.call('brain_remember', {
@@ -84,12 +115,20 @@ async function copyOne(request: CopyRequest, id: string): Promise<Outcome> {
         // Naming the default tier would unpin what the team has pinned.
         tier: memory.tier === DEFAULT_TIER ? undefined : memory.tier,
         private: false,
+        triples,
         supersedes: corrected?.id,
         keep_facts: corrected?.factsHold,
       });
   for (const { id: to_id } of current)
     await team.call('brain_link', { from_id: copy.id, to_id, relation: 'supersedes' });
-  return copy.created ? 'copied' : 'present';
+  const factsLeft = memory.facts.length - triples.length + (memory.facts_omitted ?? 0);
+  return { outcome: copy.created ? 'copied' : 'present', id: copy.id, factsLeft };
+}
+
+/** A correction's link is made with its copy, so it is not among these. */
+async function linksOf(source: Memories, id: string): Promise<Link[]> {
+  const links = (await source.linksAround({ id, depth: 1 }).catch(unlessForgotten)) ?? [];
+  return links.filter(({ from_id, to_id, relation }) => relation !== 'supersedes' && [from_id, to_id].includes(id));
 }
 
 /** A server that limits requests has done nothing with the one that it refused. */
@@ -105,10 +144,31 @@ async function patiently<Value>(attempt: () => Promise<Value>, signal: AbortSign
 
 /** Oldest first. A Cancel waits for the note that is on its way, so that the count is exact. */
 export async function copyToTeam(request: CopyRequest, ids: string[], { signal, progress }: Work): Promise<CopyReport> {
-  const report: CopyReport = { copied: 0, present: 0, outdated: 0, identity: 0, disputed: 0, forgotten: 0 };
+  const report: CopyReport = {
+    copied: 0,
+    present: 0,
+    outdated: 0,
+    identity: 0,
+    disputed: 0,
+    forgotten: 0,
+    linksLeft: 0,
+    factsLeft: 0,
+  };
+  const copies = new Map<string, string>();
   for (const [index, id] of ids.toReversed().entries()) {
     progress(index, ids.length, `Copied ${report.copied} of ${counted(ids.length, 'memory', 'memories')}.`);
-    report[await patiently(() => copyOne(request, id), signal)]++;
+    const copy = await patiently(() => copyOne(request, id), signal);
+    report[copy.outcome]++;
+    if (!copy.id) continue;
+    report.factsLeft += copy.factsLeft ?? 0;
+    copies.set(id, copy.id);
+    // A link counts as left when its first end is copied, and is made with its second.
+    for (const link of await linksOf(request.source, id)) {
+      const [from_id, to_id] = [copies.get(link.from_id), copies.get(link.to_id)];
+      report.linksLeft += from_id && to_id ? -1 : 1;
+      if (from_id && to_id && from_id !== to_id)
+        await patiently(() => request.team.call('brain_link', { from_id, to_id, relation: link.relation }), signal);
+    }
   }
   return report;
 }

@@ -30,7 +30,7 @@ type Filter = z.output<typeof memoryFilter>;
 export type Listed = Memory & Partial<Pick<MemoryHit, 'why'>>;
 /** A search has no `total`. */
 export type Listing = Outage & { memories: Listed[]; docs?: DocHit[]; total?: number; next_cursor?: string };
-export type WholeMemory = Memory & { facts: Fact[] };
+export type WholeMemory = Memory & { facts: Fact[]; facts_omitted?: number };
 
 type ForgetReport = { forgotten: number; erasing: boolean; warning?: string };
 
@@ -89,11 +89,12 @@ export class Memories {
 
   /** A long text arrives in several replies. */
   async whole(id: string, cursor?: string): Promise<WholeMemory> {
-    const { memories, facts = [], next_cursor } = await this.call('brain_list', { id, cursor });
+    const { memories, facts = [], facts_omitted, next_cursor } = await this.call('brain_list', { id, cursor });
     const { truncated: _, content, ...details } = memories[0] as Memory;
     return {
       ...details,
       facts,
+      facts_omitted,
       content: next_cursor ? content + (await this.whole(id, next_cursor)).content : content,
     };
   }
@@ -116,16 +117,20 @@ export class Memories {
     return this.call('brain_remember', { ...detailsOf(await this.whole(id)), ...changes, supersedes: id, keep_facts });
   }
 
-  /** What this memory corrected, directly or through other corrections. Nearest first. */
-  async earlierVersions(id: string): Promise<string[]> {
+  async linksAround(walk: InputOf<'brain_traverse'>): Promise<Neighbourhood['links']> {
     const links: Neighbourhood['links'] = [];
     let cursor: string | undefined;
     do {
-      const walk = { id, relation: 'supersedes' as const, depth: MAX_CORRECTIONS, cursor };
-      const page = await this.call('brain_traverse', walk);
+      const page = await this.call('brain_traverse', { ...walk, cursor });
       links.push(...page.links);
       cursor = page.next_cursor;
     } while (cursor);
+    return links;
+  }
+
+  /** What this memory corrected, directly or through other corrections. Nearest first. */
+  async earlierVersions(id: string): Promise<string[]> {
+    const links = await this.linksAround({ id, relation: 'supersedes', depth: MAX_CORRECTIONS });
     const versions = new Set([id]);
     for (const version of versions)
       for (const { from_id, to_id } of links) if (from_id === version) versions.add(to_id);

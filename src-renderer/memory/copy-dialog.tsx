@@ -16,6 +16,8 @@ const NOT_COPIED: Record<Exclude<keyof Report, 'copied'>, string> = {
   identity: 'Kept here, because they say who you are',
   disputed: 'Kept here, because a teammate has corrected the same note in another way',
   forgotten: 'Forgotten meanwhile',
+  linksLeft: 'Links left out, because the note at the other end was not copied with them',
+  factsLeft: 'Facts left out, because their note states too many',
 };
 
 const headline = ({ copied }: Report): string => `Copied ${memoryCount(copied)} to your team`;
@@ -58,8 +60,8 @@ export function CopyDialog({ brain, ids, team, onClose, onDone }: Props): ReactN
       confirm={{ label: 'Copy', run: copy.mutate }}
     >
       <p>
-        Everyone on {team.label} will be able to read them. Your own copies stay here. A correction replaces the team’s
-        copy of what it corrected.
+        Everyone on {team.label} will be able to read them, with their facts and the links between them. Your own copies
+        stay here. A correction replaces the team’s copy of what it corrected.
       </p>
       {identities ? (
         <Checkbox checked={withIdentity} onChange={setWithIdentity}>

@@ -95,6 +95,36 @@ describeWindow('copying to the team', () => {
   );
 
   withTeam(
+    'facts and links go too, once, and a link to what stays is counted',
+    async ({ page, visit, team, local }) => {
+      const fact = { subject: 'Dana', predicate: 'runs', object: 'Payments', valid_from: '2024-03-01' };
+      const notes = [
+        { content: 'I am looking for another job.', tier: 0 },
+        { content: 'Dana runs payments.', triples: [fact] },
+        { content: 'Bo audits payments.', triples: [{ ...fact, subject: 'Bo', predicate: 'audits' }] },
+      ];
+      const ids = [];
+      for (const note of notes) ids.push((await local('brain_remember', note)).id);
+      for (const to_id of ids.slice(0, 2)) await local('brain_link', { from_id: ids[2], to_id, relation: 'related' });
+      const { id } = await team.call('brain_remember', { content: 'Bo audits payments.' });
+      await visit('memory?brain=local');
+
+      for (const headline of ['Copied 1 memory', 'Copied 0 memories']) {
+        await askToCopyAll(page);
+        await press(dialog(page), 'Copy');
+        await see(dialog(page), headline);
+        await see(dialog(page), 'was not copied with them: 1');
+        await press(page, 'Done');
+        expect((await team.call('brain_kg_timeline', { entity: 'Payments' })).facts).toMatchObject([
+          { subject: 'Dana', valid_from: expect.stringContaining('2024-03-01') },
+          { subject: 'Bo', memory_id: id },
+        ]);
+        expect(await team.call('brain_traverse', { id })).toMatchObject({ total: 2, links: [{ from_id: id }] });
+      }
+    },
+  );
+
+  withTeam(
     'a correction replaces the team’s copy, unless a teammate corrected it first',
     async ({ page, visit, team, local }) => {
       const lease = await local('brain_remember', { content: 'We move out in June.' });
