@@ -7,16 +7,18 @@ import { existsSync } from 'node:fs';
 import { request } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
-import { listen, sendJson, site } from '../bridge/support.ts';
+import { listen, site } from '../bridge/support.ts';
 import { userIn } from '../panel/support.ts';
 import { indexed, tinyModel } from '../recall/support.ts';
-import { fakeBrowser } from '../remote/support.ts';
-import { startTestServer } from '../server/support.ts';
-import { connectStdio, stopProcess } from '../support/commands.ts';
+import { ANA, fakeBrowser, signIn } from '../remote/support.ts';
+import { connectHttp } from '../server/support.ts';
+import { connectStdio, runCommand, startService, stopProcess } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
 import { canIsolate } from '../support/isolation.ts';
 import { openssl, startOffice } from '../support/office.ts';
+import { startOidc } from '../support/oidc.ts';
 import { describeWith, findProgram } from '../support/parts.ts';
 import { node24 } from './support.ts';
 
@@ -24,25 +26,26 @@ const model = tinyModel(512, [['car', 'vehicle']]);
 
 /** A team's server, a sign-in provider and a model hub, under the company's own authority. */
 async function startCompany(folder: string) {
-  const team = await startTestServer(join(folder, 'server'));
-  onTestFinished(team.close);
   const at = (name: string) => `https://${name}.test:${office.port}`;
   const office = await startOffice(folder, (incoming, response) => {
     const { url = '', method, headers } = incoming;
-    const file = model[url.replace('/acme/tiny/resolve/main/', '')];
-    const issuer = at('id');
-    if (headers.host!.startsWith('hub')) response.writeHead(file ? 200 : 404).end(file);
-    else if (url === '/.well-known/frame-brain')
-      sendJson(response, 200, { product: 'frame-companion', version: '1', sign_in: { issuer, client_id: 'desktop' } });
-    else if (headers.host!.startsWith('id'))
-      sendJson(response, 200, { issuer, authorization_endpoint: `${issuer}/auth` });
-    else {
-      const passed = request(team.url + url, { method, headers: { ...headers, host: new URL(team.url).host } });
-      incoming
-        .pipe(passed)
-        .on('response', (answer) => answer.pipe(response.writeHead(answer.statusCode!, answer.headers)));
+    if (headers.host!.startsWith('hub')) {
+      const file = model[url.replace('/acme/tiny/resolve/main/', '')];
+      return response.writeHead(file ? 200 : 404).end(file);
     }
+    const behind = headers.host!.startsWith('id') ? oidc.url : server.url;
+    incoming
+      .pipe(request(behind + url, { method, headers: { ...headers, 'x-forwarded-proto': 'https' } }))
+      .on('response', (answer) => answer.pipe(response.writeHead(answer.statusCode!, answer.headers)));
   });
+  const oidc = await startOidc(at('id'));
+  onTestFinished(oidc.close);
+  const ofServer = { FRAME_HOME: join(folder, 'server'), FRAME_PUBLIC_URL: at('brain'), ...oidc.serverEnv };
+  // The server reaches the provider directly, so that every tunnel is a member's.
+  const env = { ...ofServer, NODE_EXTRA_CA_CERTS: office.cert, NO_PROXY: '*' };
+  const { stdout } = await runCommand(['setup', '--company', 'acme', '--google-domain', 'acme.test'], { env });
+  const key = /brain_[\w-]+/.exec(stdout)![0];
+  const server = await startService(['serve', '--port', '0'], { env, nodeArgs: office.nodeArgs });
   const user = { ...userIn(folder), ...fakeBrowser(folder).env };
   const trusting = '/bin/mount --bind "$0" /etc/ssl/certs/ca-certificates.crt && exec "$@"';
   const through = [
@@ -55,7 +58,7 @@ async function startCompany(folder: string) {
     trusting,
     office.cert,
   ];
-  const member = { BRAIN_URL: at('brain'), BRAIN_API_KEY: await team.key('acme', 'write') };
+  const member = { BRAIN_URL: at('brain'), BRAIN_API_KEY: key };
   const client = (env: object, node?: string) =>
     connectStdio({ env: { ...user, ...env }, through, node, nodeArgs: office.nodeArgs });
 
@@ -67,17 +70,25 @@ async function startCompany(folder: string) {
     });
   }
 
-  /** Downloads the model, starts a sign-in and stores a note with the team. Gives the last client's first line. */
+  /** Downloads the model, signs in, stores a note with the team and signs out. Gives the last client's first line. */
   async function work(node?: string) {
     const alone = await client({ FRAME_EMBEDDINGS: 'acme/tiny', HF_ENDPOINT: at('hub') }, node);
     await alone.call('brain_remember', { content: 'car' });
     await indexed(alone.call);
-    const newcomer = await client({ BRAIN_URL: at('brain') }, node);
-    expect((await newcomer.call('brain_auth')).url).toContain(`${at('id')}/auth?`);
-    const { call, stderr } = await client(member, node);
-    await call('brain_remember', { content: 'The lease ends in June.' });
-    expect((await (await team.connect('acme', 'read')).call('brain_list')).total).toBe(1);
+    const { call, stderr } = await client({ BRAIN_URL: at('brain') }, node);
+    // So short that the next call has to renew it.
+    oidc.options.idTokenSeconds = 1;
+    expect((await signIn({ call }, oidc)).status).toBe(200);
+    oidc.options.idTokenSeconds = 3600;
+    await sleep(1_000);
+    expect((await call('brain_remember', { content: 'The lease ends in June.' })).kept_in).toBe('team');
+    const { memories } = await (await connectHttp(`${server.url}/mcp/acme`, key)).call('brain_list');
+    expect(memories).toMatchObject([{ created_by: ANA }]);
+    await call('brain_signout');
+    expect(oidc.counts).toEqual({ refreshes: 1, refusedGrants: 0, revocations: 1 });
     expect(new Set(office.tunnels)).toEqual(new Set(['hub.test', 'id.test', 'brain.test']));
+    // Only the server's own two requests went round the proxy.
+    expect(office.direct).toEqual(['/.well-known/openid-configuration', '/jwks']);
     return stderr();
   }
   const proxy = new URL(office.proxy);

@@ -31,7 +31,12 @@ function issueCertificates(folder: string) {
 /** Serves those three names behind a proxy that leads only to them. Set `proxyAnswer.status` to make it refuse. */
 export async function startOffice(folder: string, listener: RequestListener) {
   const { authority, ...site } = issueCertificates(folder);
-  const { port } = await listen(createTlsServer(site, listener));
+  const tunnelPorts = new Set<number | undefined>();
+  const direct: string[] = [];
+  const server = createTlsServer(site, listener).on('request', ({ socket, url }) => {
+    if (!tunnelPorts.has(socket.remotePort)) direct.push(url!);
+  });
+  const { port } = await listen(server);
   const tunnels: string[] = [];
   const proxyAnswer = { status: 200 };
   const proxy = createServer().on('connect', ({ url }, near) => {
@@ -39,7 +44,10 @@ export async function startOffice(folder: string, listener: RequestListener) {
     near.on('error', () => {});
     const answer = `HTTP/1.1 ${proxyAnswer.status} Answered\r\n\r\n`;
     if (proxyAnswer.status !== 200) return near.end(answer);
-    const far = connect(port, '127.0.0.1', () => near.write(answer)).on('error', () => {});
+    const far = connect(port, '127.0.0.1', () => {
+      tunnelPorts.add(far.localPort);
+      near.write(answer);
+    }).on('error', () => {});
     near.pipe(far).pipe(near);
   });
   // In the command under test, every name leads to this machine.
@@ -51,6 +59,8 @@ export async function startOffice(folder: string, listener: RequestListener) {
   return {
     port,
     tunnels,
+    /** The paths of requests that did not come through the proxy. */
+    direct,
     proxyAnswer,
     cert: authority,
     proxy: (await listen(proxy)).url,

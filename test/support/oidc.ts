@@ -20,11 +20,17 @@ function claimsOf(account: Account) {
   return { sub: `id-${Buffer.from(email).toString('hex')}`, email, email_verified, ...(hd && { hd }) };
 }
 
-/** A real OpenID provider on loopback, set up as Google sets up a desktop client. Close it when done. */
-export async function startOidc() {
+/**
+ * A real OpenID provider on loopback, set up as Google sets up a desktop client. Close it when done.
+ * `publicUrl` is that of a proxy which passes requests on to `url`, with `X-Forwarded-Proto`.
+ */
+export async function startOidc(publicUrl?: string) {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const ownUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const issuer = publicUrl ?? ownUrl;
+  const { host, protocol } = new URL(issuer);
+  const forwarded = { 'x-forwarded-host': host, 'x-forwarded-proto': protocol.slice(0, -1) };
   const { privateKey } = await generateKeyPair('RS256', { extractable: true });
   const accounts = new Map<string, ReturnType<typeof claimsOf>>();
   const grants = new Set<string>();
@@ -74,6 +80,7 @@ export async function startOidc() {
     },
     findAccount: (_, accountId) => ({ accountId, claims: () => accounts.get(accountId)! }),
   });
+  provider.proxy = true;
   provider.on('grant.success', ({ oidc, body }) => {
     if (oidc.params?.grant_type === 'refresh_token') counts.refreshes++;
     else refreshTokens.push((body as any).refresh_token);
@@ -109,7 +116,10 @@ export async function startOidc() {
     if (url.origin !== issuer) throw new Error(`The link leads to ${url.origin}, not to this provider.`);
     while (url.origin === issuer) {
       if (claims && url.pathname.startsWith('/interaction/')) url.searchParams.set('account', claims.sub);
-      const response = await fetch(url, { redirect: 'manual', headers: { cookie: [...cookies.values()].join('; ') } });
+      const response = await fetch(url.href.replace(issuer, ownUrl), {
+        redirect: 'manual',
+        headers: { ...forwarded, cookie: [...cookies.values()].join('; ') },
+      });
       for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split('=')[0]!, cookie.split(';')[0]!);
       const body = await response.text();
       const next = response.headers.get('location');
@@ -120,6 +130,7 @@ export async function startOidc() {
   }
 
   return {
+    url: ownUrl,
     issuer,
     clientId: CLIENT_ID,
     clientSecret: CLIENT_SECRET,
