@@ -5,6 +5,11 @@ import type { Block } from './fence.ts';
 import type { Ruling } from './ruling.ts';
 
 const SHOWN = { count: 6, bytes: 5_000, text: 400, conditions: 1_200 };
+const OTHER_VETOES = { bytes: 4_000, text: 300 };
+
+const SAME_PLAN =
+  'If a vetoed task is this plan in other words, its veto binds this one too, whatever the status: tell the user, do not ' +
+  "recommend the plan, and call frame_team_synthesize with the vetoed task's own words.";
 
 export type Place = 'this computer' | 'team';
 
@@ -27,8 +32,8 @@ export type Recorded = Details & {
   kept_in: Place;
 };
 
-/** `unread` says which brain could not be asked, and why. */
-export type Found = { same: Recorded[]; alike: Recorded[]; unread?: string };
+/** `vetoed` holds the rulings on other tasks with a veto, nearest first. `unread` says which brain could not be asked, and why. */
+export type Found = { same: Recorded[]; alike: Recorded[]; vetoed: Recorded[]; unread?: string };
 
 /** Where rulings are kept. Neither call fails for want of a brain: each says what it could not do. */
 export type RulingBook = {
@@ -84,12 +89,34 @@ export function earlierRulings(found: Found, lifted: Recorded[] = []): EarlierRu
   return withinBudget(shown, SHOWN.bytes);
 }
 
+/** A line for each veto that stands and is not among `shown`. One of them may be this task in words that no search would match. */
+function otherVetoes({ alike, vetoed }: Found, shown: EarlierRuling[]): string[] {
+  const all = [...vetoed, ...alike];
+  const lines = all
+    .filter((ruling) => stateOf(ruling, all) === 'standing' && !shown.some(({ id }) => id === ruling.id))
+    .map(({ date, task }) => `${date.slice(0, 10)}: ${textWithinBudget(task.replace(/\s+/g, ' '), OTHER_VETOES.text)}`);
+  return withinBudget([...new Set(lines)], OTHER_VETOES.bytes);
+}
+
+/** What a prompt says of the vetoes on other tasks that `rulingBlocks` lists. */
+export function vetoAdvice(found: Found, shown: EarlierRuling[]): string | false {
+  const advice = [
+    shown.some(({ same_task, state }) => !same_task && state === 'standing') &&
+      'A veto stands on a like task. Tell the user, and say how this task differs.',
+    otherVetoes(found, shown).length > 0 &&
+      'Read the "other vetoes that stand". Most are on other matters, and need no mention.',
+  ].filter(Boolean);
+  return advice.length > 0 && `${advice.join(' ')} ${SAME_PLAN}`;
+}
+
 /** For a prompt. They are stored text, so they go inside a fence. */
-export function rulingBlocks(rulings: EarlierRuling[]): Block[] {
+export function rulingBlocks(found: Found, rulings: EarlierRuling[]): Block[] {
   const lines = rulings.flatMap(({ date, ruling, state, same_task, task, conditions = [], override_reason }) => [
     `${date.slice(0, 10)}, ${ruling} (${state}), on ${same_task ? 'this task' : 'a like task'}: ${task}`,
     ...conditions.map((condition) => `  Condition: ${condition}`),
     ...(override_reason ? [`  It overrode a veto, because: ${override_reason}`] : []),
   ]);
-  return lines.length > 0 ? [{ label: 'earlier rulings', text: lines.join('\n'), whole: true }] : [];
+  return Object.entries({ 'earlier rulings': lines, 'other vetoes that stand': otherVetoes(found, rulings) })
+    .filter(([, lines]) => lines.length > 0)
+    .map(([label, lines]) => ({ label, text: lines.join('\n'), whole: true }));
 }

@@ -8,6 +8,7 @@ import {
   type RulingBook,
   rulingBlocks,
   standingVetoes,
+  vetoAdvice,
 } from './precedent.ts';
 import { CHIEF_ROLE, GATE_ROLE, type Roster } from './roster.ts';
 import { RULING_FORMAT } from './ruling.ts';
@@ -55,14 +56,15 @@ function directiveFor(signals: Signal[]): string {
   );
 }
 
-function adviceOn(found: Found): string | false {
-  if (found.same.length + found.alike.length === 0) return false;
-  const vetoed = standingVetoes(found).length > 0;
-  return paragraphs(
-    '## Earlier rulings\nThey follow the task. Give them to each owner with its sub-question. One on a like task informs, and does not decide.',
-    vetoed &&
+function adviceOn(found: Found, earlier: EarlierRuling[]): string | false {
+  const advice = paragraphs(
+    earlier.length > 0 &&
+      'They follow the task. Give them to each owner with its sub-question. An approval of a like task informs, and does not decide.',
+    standingVetoes(found).length > 0 &&
       'Compliance has vetoed this very task, and the veto stands. Tell the user first, and ask what has changed since.',
+    vetoAdvice(found, earlier),
   );
+  return advice !== '' && `## Earlier rulings\n${advice}`;
 }
 
 export function route(roster: Roster, task: string, found: Found): Routing {
@@ -74,32 +76,32 @@ export function route(roster: Roster, task: string, found: Found): Routing {
       .filter(({ role }) => role !== CHIEF_ROLE)
       .map(({ role, title, summary }) => ({ role, title, summary })),
     gate_role: GATE_ROLE,
-    directive: paragraphs(directiveFor(signals), adviceOn(found)),
+    directive: paragraphs(directiveFor(signals), adviceOn(found, earlier)),
     perimeter_signals: signals,
     earlier_rulings: earlier,
     ...(found.unread && { note: found.unread }),
   };
-  const { text } = fenced([{ label: 'task', text: task }, ...rulingBlocks(earlier)], roomBeside(routing));
+  const { text } = fenced([{ label: 'task', text: task }, ...rulingBlocks(found, earlier)], roomBeside(routing));
   return { ...routing, directive: paragraphs(routing.directive, '## The task', text) };
 }
 
 /** Compliance is given the earlier rulings here too, in case the caller did not pass them on. */
 export async function consult(roster: Roster, name: string, task: string, book: RulingBook): Promise<Consultation> {
   const { role, title, text } = roster.find(name);
-  const earlier = role === GATE_ROLE ? earlierRulings(await book.find(task)) : [];
+  const found = role === GATE_ROLE ? await book.find(task) : undefined;
+  const rulings = found ? rulingBlocks(found, earlierRulings(found)) : [];
   const signals = role === GATE_ROLE ? detectSignals(task) : [];
   const opening = paragraphs(
     text,
     role === GATE_ROLE && RULING_FORMAT,
     signals.length > 0 && `The detector saw signs of: ${areasOf(signals)}. It misses things, so check every area.`,
+    rulings.length > 0 &&
+      'Earlier rulings follow the task. If a veto stands on this plan, in any words, name it, and veto again unless the user has said what changed.',
     `## The task\nAnswer it as the ${title}, in your answer shape.`,
   );
   return {
     role,
-    prompt: paragraphs(
-      opening,
-      fenced([{ label: 'task', text: task }, ...rulingBlocks(earlier)], roomBeside(opening)).text,
-    ),
+    prompt: paragraphs(opening, fenced([{ label: 'task', text: task }, ...rulings], roomBeside(opening)).text),
   };
 }
 

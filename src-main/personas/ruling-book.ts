@@ -3,9 +3,11 @@ import { enabledGroups } from '../base/settings.ts';
 import type { Call } from '../base/tool.ts';
 import type { Details, Found, Place, Recorded, RulingBook } from './precedent.ts';
 
+type InBrain = Omit<Recorded, 'kept_in'>;
+
 /** The rulings in the one brain that a call's settings name. */
 export type BrainRulings = {
-  find(input: { task: string }): Promise<{ task_key: string; rulings: Omit<Recorded, 'kept_in'>[] }>;
+  find(input: { task: string }): Promise<{ task_key: string; rulings: InBrain[]; vetoed: InBrain[] }>;
   record(input: Details & { id?: string; task: string; reasoning: string }): Promise<{ id: string }>;
 };
 
@@ -20,7 +22,12 @@ const storable = (text: string): string => text.toWellFormed().replaceAll('\0', 
 const latestFirst = (a: Recorded, b: Recorded): number => Date.parse(b.date) - Date.parse(a.date);
 
 const switchedOff: RulingBook = {
-  find: async () => ({ same: [], alike: [], unread: 'The brain is switched off, so no earlier ruling was looked up.' }),
+  find: async () => ({
+    same: [],
+    alike: [],
+    vetoed: [],
+    unread: 'The brain is switched off, so no earlier ruling was looked up.',
+  }),
   record: async () => ({ note: 'Nothing was recorded.' }),
 };
 
@@ -44,16 +51,18 @@ export function rulingBook(call: Call, rulingsFor: (call: Call) => BrainRulings)
 
   return {
     async find(task): Promise<Found> {
-      const found: Found = { same: [], alike: [] };
+      const found: Pick<Found, 'same' | 'alike'> = { same: [], alike: [] };
+      const ranked: { ruling: Recorded; rank: number }[] = [];
       const unread: string[] = [];
       const BRAIN_TIMEOUT_MS = String(Math.min(Number(settings.BRAIN_TIMEOUT_MS) || Infinity, TEAM_LOOKUP_MS));
       for (const kept_in of places) {
         try {
           const brain = brainIn(kept_in, { BRAIN_TIMEOUT_MS });
-          const { task_key, rulings } = await brain.find({ task: storable(task) });
+          const { task_key, rulings, vetoed } = await brain.find({ task: storable(task) });
           if (kept_in === 'team') knownToTeam = rulings.map(({ id }) => id);
           for (const ruling of rulings)
             found[ruling.task_key === task_key ? 'same' : 'alike'].push({ ...ruling, kept_in });
+          ranked.push(...vetoed.map((ruling, rank) => ({ ruling: { ...ruling, kept_in }, rank })));
         } catch (error) {
           unread.push(`No earlier ruling was looked up in ${NAMES[kept_in]}: ${messageOf(error)}`);
         }
@@ -61,6 +70,8 @@ export function rulingBook(call: Call, rulingsFor: (call: Call) => BrainRulings)
       return {
         same: found.same.sort(latestFirst),
         alike: found.alike.sort(latestFirst),
+        // Two brains' ranks cannot be compared, so they take turns.
+        vetoed: ranked.sort((a, b) => a.rank - b.rank).map(({ ruling }) => ruling),
         unread: unread.join(' ') || undefined,
       };
     },

@@ -2,7 +2,7 @@ import type { Signal } from './detector.ts';
 import { type Block, fenced } from './fence.ts';
 import { computeGate, type Gate, type GateStatus, type Output } from './gate.ts';
 import type { Texts } from './language.ts';
-import { type EarlierRuling, earlierRulings, type RulingBook, rulingBlocks } from './precedent.ts';
+import { type EarlierRuling, earlierRulings, type RulingBook, rulingBlocks, vetoAdvice } from './precedent.ts';
 import { areasOf, CHECKLIST, paragraphs, roomBeside } from './prompts.ts';
 import { bindToVetoes, type Override, recordRuling } from './recording.ts';
 import { CHIEF_ROLE, GATE_ROLE, type Roster } from './roster.ts';
@@ -101,14 +101,13 @@ export async function synthesize({ roster, findUnread, book }: Needs, request: R
     `## The gate, computed in code\nStatus: ${gate.status}. ${gate.safeToClose ? 'Safe to close.' : 'NOT safe to close.'}`,
     INSTRUCTIONS[gate.status],
     lifted.length > 0 && 'This call overrode an earlier veto. Say so, and give the reason.',
-    verdict.earlier_rulings.some(({ same_task, state }) => !same_task && state === 'standing') &&
-      'A veto stands on a like task. Tell the user, and say how this task differs. If it is the same plan in other words, the veto binds it.',
+    gate.safeToClose && vetoAdvice(found, verdict.earlier_rulings),
     gate.objectors.length > 0 && `Only Compliance rules, but report the objection of: ${gate.objectors.join(', ')}.`,
     gate.status === 'ruling_required' && whyRequired(gate, touchesPerimeter),
   );
   const blocks: Block[] = [
     { label: 'task', text: task },
-    ...rulingBlocks(verdict.earlier_rulings),
+    ...rulingBlocks(found, verdict.earlier_rulings),
     ...outputs.map(({ role, output }) => ({ label: `output of ${role}`, text: output, whole: role === GATE_ROLE })),
   ];
   if (gate.conditions.length > 0) {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { serve, startTestServer } from '../server/support.ts';
+import reworded from './fixtures/reworded-tasks.json' with { type: 'json' };
 import { HARMLESS, REGULATED, test } from './support.ts';
 
 const said = (output: string) => [{ role: 'head-of-compliance', output }];
@@ -68,6 +69,30 @@ test('a like task is shown and not blocked, and another is not shown', async ({ 
   expect((await rule(connection, APPROVAL, { task: `Is it OK to ${REGULATED}?` })).status).toBe('earlier_veto');
   expect((await connection.call('brain_wake_up')).recent[0].content).toMatch(/^Not cleared/);
 });
+
+test.for(['this computer', 'team'])(
+  'a veto kept by %s reaches the model, however its task is reworded',
+  async (place, { connect, folder }) => {
+    const team = place === 'team' && (await serve(join(folder, 'server')));
+    const user = await connect(
+      team ? { BRAIN_URL: team.url, BRAIN_API_KEY: await team.key('acme', 'write', 'ana') } : {},
+    );
+    const ids: string[] = [];
+    for (const { task } of reworded.vetoed) ids.push((await rule(user, VETO, { task, share: true })).ruling_id);
+    for (const task of reworded.others.slice(0, 8)) await rule(user, APPROVAL, { task, share: true });
+    for (const { task, reworded: other } of reworded.vetoed)
+      expect((await user.call('frame_team_route', { task: other })).directive).toContain(task);
+
+    const [{ task: vetoed, reworded: task }] = reworded.vetoed;
+    expect((await user.call('frame_team_persona', { role: 'compliance', task })).prompt).toContain(vetoed);
+    const { prompt } = await rule(user, APPROVAL, { task });
+    expect(prompt).toContain(vetoed);
+    expect(prompt).toContain('its veto binds this one too');
+
+    await rule(user, APPROVAL, { task: vetoed, share: true, overrides: { id: ids[0], reason: REASON } });
+    expect((await user.call('frame_team_route', { task: 'Repaint the kitchen' })).directive).not.toContain(vetoed);
+  },
+);
 
 test("a member's ruling stays on their computer unless it is shared, and lookups read both", async ({
   connect,

@@ -1,4 +1,4 @@
-import { ALIKE, MAX_ALIKE, type Ruling, taskKey } from '../rulings/rulings.ts';
+import { ALIKE, MAX_ALIKE, MAX_VETOED, onTasks, type Ruling, type RulingsFound, taskKey } from '../rulings/rulings.ts';
 import { tellingTerms } from './parts.ts';
 
 /** Like tasks are looked for among this many pages of the latest rulings. */
@@ -18,19 +18,22 @@ async function pagesOf(list: List, task_key?: string): Promise<Ruling[]> {
 }
 
 /** A team's rulings on a task and on like ones. The task may never be shared, so the server is told only its hash. */
-export async function rulingsUntold(list: List, task: string): Promise<{ task_key: string; rulings: Ruling[] }> {
+export async function rulingsUntold(list: List, task: string): Promise<RulingsFound> {
   const task_key = taskKey(task);
   const [same, latest] = await Promise.all([pagesOf(list, task_key), pagesOf(list)]);
   const asked = [...tellingTerms(task)];
   const coverage = new Map<string, number>();
   for (const other of latest.filter((ruling) => ruling.task_key !== task_key)) {
     const held = tellingTerms(other.task);
-    coverage.set(other.task_key, asked.filter((term) => held.has(term)).length / asked.length);
+    coverage.set(other.task_key, asked.filter((term) => held.has(term)).length / (asked.length || 1));
   }
-  const alike = [...coverage]
-    .filter(([, share]) => share >= ALIKE.coverage)
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MAX_ALIKE)
-    .map(([key]) => key);
-  return { task_key, rulings: [...same, ...latest.filter((ruling) => alike.includes(ruling.task_key))] };
+  const nearest = [...coverage].sort((a, b) => b[1] - a[1]);
+  const alike = nearest.flatMap(([key, share]) => (share >= ALIKE.coverage ? key : []));
+  const withVeto = new Set(latest.flatMap(({ ruling, task_key }) => (ruling === 'veto' ? task_key : [])));
+  const vetoed = nearest.flatMap(([key]) => (withVeto.has(key) ? key : []));
+  return {
+    task_key,
+    rulings: [...same, ...onTasks(alike.slice(0, MAX_ALIKE), latest)],
+    vetoed: onTasks(vetoed.slice(0, MAX_VETOED), latest),
+  };
 }

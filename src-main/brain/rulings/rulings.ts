@@ -10,7 +10,7 @@ import { findMemory } from '../memories/memory.ts';
 import { remember } from '../memories/remember.ts';
 import { refreshPairs } from '../review/pairs.ts';
 import { openingOf } from '../search/resemblance.ts';
-import { search } from '../search/search.ts';
+import { type Hit, search } from '../search/search.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import { wordsOf } from '../text/terms.ts';
@@ -19,7 +19,9 @@ import type { RulingDetails } from './fields.ts';
 const TASK_BUDGET = 2_000;
 const REASONING_BUDGET = 3_000;
 const MAX_LISTED = 100;
+const MAX_READ = 500;
 export const MAX_ALIKE = 4;
+export const MAX_VETOED = 40;
 
 /** A like task holds this share of the asked one's words, or is this close in meaning. */
 export const ALIKE = { coverage: 0.4, closeness: 0.3 };
@@ -29,8 +31,20 @@ const HEADLINES = { approve: 'approved', conditions: 'approved with conditions',
 /** `task_key` is the same for two rulings on the same task. */
 export type Ruling = RulingDetails & { id: string; task: string; task_key: string; date: string; created_by?: string };
 
-const ASKING =
-  /^(?:please |(?:should|shall|can|could|may) (?:we|i) |let's |(?:we|i)(?: want| plan| intend| would like|'d like) to |(?:is it (?:ok|okay|fine|allowed)|are we allowed|am i allowed) (?:for (?:us|me) to|to|if we|if i) )+/;
+/**
+ * `rulings` are on this task and on like ones. `vetoed` are on other tasks that were ever vetoed, the nearest first, however
+ * far: no threshold knows a plan in other words as well as the caller does.
+ */
+export type RulingsFound = { task_key: string; rulings: Ruling[]; vetoed: Ruling[] };
+
+const OPENINGS = [
+  'please',
+  "let's",
+  '(?:should|shall|can|could|may) (?:we|i)',
+  "(?:we|i)(?: want| plan| intend| would like|'d like) to",
+  '(?:is it (?:ok|okay|fine|allowed)|are we allowed|am i allowed) (?:for (?:us|me) to|to|if we|if i)',
+];
+const ASKING = new RegExp(`^(?:(?:${OPENINGS.join('|')}) )+`);
 
 /** Case, accents, punctuation, articles and an opening such as "should we" do not make another task. */
 export function taskKey(task: string): string {
@@ -106,25 +120,52 @@ export async function listRulings(
   return { rulings, ...(found.length > rulings.length && { next_cursor: String(offset + rulings.length) }) };
 }
 
-/** The rulings on this task, and all those on the tasks most like it, in every domain: a veto holds whichever client asks. */
-export async function rulingsOn(brain: Brain, task: string): Promise<{ task_key: string; rulings: Ruling[] }> {
+const onOtherTasks = (store: Store, task_key: string) =>
+  store.select('rulings').select('memory_seq').where('task_key', '<>', task_key);
+
+type Chosen = ReturnType<typeof onOtherTasks>;
+
+async function nearest(brain: Brain, task: string, among: Chosen, limit: number): Promise<Hit[]> {
+  if (!(await among.limit(1).executeTakeFirst())) return [];
+  const only = sql<boolean>`chunks.item in ${among}`;
+  const scope = { domain: ALL_DOMAINS, includeSuperseded: true, only };
+  return (await search(brain, { ...scope, query: openingOf(task), kinds: ['memory'], limit })).hits;
+}
+
+/** Every ruling on the tasks of these rulings, in their order. Whether a veto stands depends on the others. */
+async function onTasksOf(store: Store, seqs: number[]): Promise<Ruling[]> {
+  if (seqs.length === 0) return [];
+  const rows = await store
+    .select('rulings')
+    .select(['memory_seq', 'task_key'])
+    .where('memory_seq', 'in', seqs)
+    .execute();
+  const keys = seqs.flatMap((seq) => rows.find(({ memory_seq }) => memory_seq === seq)?.task_key ?? []);
+  return onTasks(keys, await latest(selectRulings(store).where('task_key', 'in', keys), MAX_READ));
+}
+
+export const onTasks = (keys: string[], rulings: Ruling[]): Ruling[] =>
+  [...new Set(keys)].flatMap((key) => rulings.filter(({ task_key }) => task_key === key));
+
+/** Looks in every domain: a veto holds whichever client asks. */
+export async function rulingsOn(brain: Brain, task: string): Promise<RulingsFound> {
   const { store } = brain;
   const task_key = taskKey(task);
-  const others = store.select('rulings').select('memory_seq').where('task_key', '<>', task_key);
-  const same = await latest(selectRulings(store).where('task_key', '=', task_key), 500);
-  if (!(await others.limit(1).executeTakeFirst())) return { task_key, rulings: same };
-  const { hits } = await search(brain, {
-    query: openingOf(task),
-    domain: ALL_DOMAINS,
-    kinds: ['memory'],
-    limit: MAX_ALIKE,
-    includeSuperseded: true,
-    only: sql<boolean>`chunks.item in ${others}`,
-  });
-  const alike = hits.filter(({ coverage, closeness }) => coverage >= ALIKE.coverage || closeness >= ALIKE.closeness);
-  const seqs = [0, ...alike.map(({ candidate }) => candidate.item)];
-  const keys = store.select('rulings').select('task_key').where('memory_seq', 'in', seqs);
-  return { task_key, rulings: [...same, ...(await latest(selectRulings(store).where('task_key', 'in', keys)))] };
+  const others = onOtherTasks(store, task_key);
+  const same = await latest(selectRulings(store).where('task_key', '=', task_key), MAX_READ);
+  const alike = (await nearest(brain, task, others, MAX_ALIKE))
+    .filter(({ coverage, closeness }) => coverage >= ALIKE.coverage || closeness >= ALIKE.closeness)
+    .map(({ candidate }) => candidate.item);
+
+  const vetoes = others.where('details', 'like', '%"ruling":"veto"%');
+  const nearestVetoes = (await nearest(brain, task, vetoes, MAX_VETOED)).map(({ candidate }) => candidate.item);
+  const latestVetoes = await vetoes.orderBy('memory_seq', 'desc').limit(MAX_VETOED).execute();
+  const vetoed = new Set([...nearestVetoes, ...latestVetoes.map(({ memory_seq }) => memory_seq)]);
+  return {
+    task_key,
+    rulings: [...same, ...(await onTasksOf(store, alike))],
+    vetoed: await onTasksOf(store, [...vetoed].slice(0, MAX_VETOED)),
+  };
 }
 
 /** Marks one condition as met, or as open again. `condition` counts from 0. */
