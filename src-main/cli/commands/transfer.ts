@@ -7,7 +7,6 @@ import type { Progress } from '../../base/tool.ts';
 import type { Brain } from '../../brain/brain.ts';
 import { DATE_ORDERS, type DateOrder } from '../../brain/transfer/date-order.ts';
 import type { ImportReport } from '../../brain/transfer/import.ts';
-import { addSource } from '../../sources/sync/sharing.ts';
 import {
   EXIT_FINDINGS,
   importingCaller,
@@ -111,6 +110,7 @@ async function importRows(runtime: Runtime, path: string, options: ImportOptions
 
 async function importDocs(runtime: Runtime, path: string, options: ImportOptions): Promise<Outcome> {
   const { company, share, watch, takeOver } = options;
+  const { addSource } = await import('../../sources/sync/sharing.ts');
   const work = { progress: progressOnStderr('Importing'), takeOver };
   const synced = await withLibrary(runtime, async (library, caller, host) => {
     const wanted = { path, domain: await domainFor(options, caller.settings), watch };
