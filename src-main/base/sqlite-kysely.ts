@@ -13,7 +13,7 @@ import {
   SqliteQueryCompiler,
 } from 'kysely';
 import { letOthersRun } from './pace.ts';
-import { unlockClosedFiles } from './sqlite.ts';
+import { freeClosedFiles } from './sqlite.ts';
 import { type Connection, connect, knownVersion, type Place, type SqliteOptions } from './sqlite-open.ts';
 import { announceDamage, isBeingReplaced, LOOK_FOR_REQUEST_MS } from './sqlite-repair.ts';
 import { ThreadConnection } from './sqlite-thread.ts';
@@ -143,7 +143,7 @@ class SqliteDriver implements Driver {
       if (!isDue()) return;
       await this.#close();
       if (this.place === 'thread') return;
-      unlockClosedFiles();
+      freeClosedFiles();
       this.file.options.onReplaced?.();
     });
   }

@@ -1,5 +1,5 @@
 import { AppError, type Rethrow } from './errors.ts';
-import { unlockClosedFiles } from './sqlite.ts';
+import { freeClosedFiles } from './sqlite.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
 import { migrate, removeSafetyCopy } from './sqlite-migrate.ts';
 import { announceDamage, clearDamage, untilReplaced } from './sqlite-repair.ts';
@@ -66,7 +66,7 @@ async function openUpToDate(path: string, options: SqliteOptions, place: Place):
     return connection;
   } catch (error) {
     await connection.close();
-    unlockClosedFiles();
+    freeClosedFiles();
     return announceDamage(path, error);
   }
 }

@@ -5,7 +5,7 @@
 import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, isDamage } from './errors.ts';
-import { isBusy, openSqliteFile, unlockClosedFiles } from './sqlite.ts';
+import { freeClosedFiles, isBusy, openSqliteFile } from './sqlite.ts';
 
 export const LOOK_FOR_REQUEST_MS = 500;
 
@@ -76,7 +76,7 @@ export function moveDatabase(from: string, to?: string): void {
 /** Runs `swap` once every process has closed the database, and before any opens it again. */
 export async function replaceDatabase<Value>(path: string, swap: () => Value): Promise<Value> {
   writeFileSync(request(path), '', { mode: 0o600 });
-  unlockClosedFiles();
+  freeClosedFiles();
   try {
     for (const deadline = Date.now() + LET_GO_LIMIT_MS; Date.now() < deadline; ) {
       // The first pause lets a process that has just found no request finish opening the file.

@@ -44,8 +44,8 @@ export function openSqliteFile(path: string): DatabaseSync {
   return new loaded.DatabaseSync(path);
 }
 
-/** The addon keeps a closed file locked until its statements are collected, which in an idle process may be never. */
-export function unlockClosedFiles(): void {
+/** The addon keeps a closed file's lock and cache until its statements are collected, which in an idle process may be never. */
+export function freeClosedFiles(): void {
   if (loaded === process.getBuiltinModule('node:sqlite')) return;
   process.getBuiltinModule('node:v8').setFlagsFromString('--expose-gc');
   setImmediate(process.getBuiltinModule('node:vm').runInNewContext('() => gc()'));

@@ -1,5 +1,6 @@
 import { duplexPair } from 'node:stream';
 import type { Environment } from '../base/environment.ts';
+import { freeClosedFiles } from '../base/sqlite.ts';
 import { keepSourcesFresh } from '../host/freshness.ts';
 import { Host } from '../host/host.ts';
 import { openSession, type Session } from '../host/session.ts';
@@ -23,6 +24,11 @@ export function createOwnHost(environment: Environment): { connect(): Promise<Ba
       const { server, banner } = openSession(host, { cwd: environment.cwd, settings: environment.settings });
       return inProcess({ server, banner: `${banner}; served by this process` });
     },
-    close: () => stopSyncing().then(() => host.close()),
+    async close() {
+      await stopSyncing();
+      await host.close();
+      // A launcher may stand in for the app many times, and would pile up the caches of its earlier hosts.
+      freeClosedFiles();
+    },
   };
 }

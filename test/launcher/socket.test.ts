@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -85,6 +85,24 @@ test('a launcher that lost the app goes back to it after a restart', async ({ ho
   await expect.poll(() => client.ping().then(() => socket.clientCount), { timeout: 15_000 }).toBe(1);
   await socket.close();
   await host.close();
+});
+
+test.runIf(process.platform === 'linux')('back with the app, a launcher lets go of the brain', async ({ home }) => {
+  const env = { FRAME_HOME: home };
+  const app = await startService(['ui'], { env });
+  const { client, pid } = await connectStdio({ env });
+  const holdsBrain = () =>
+    readdirSync(`/proc/${pid}/fd`).some((fd) => {
+      const file = statSync(`/proc/${pid}/fd/${fd}`, { throwIfNoEntry: false });
+      return file?.ino === statSync(join(home, 'brain.db')).ino;
+    });
+  await stopProcess(app.child, 'SIGKILL');
+  await client.ping();
+  await client.callTool({ name: 'brain_remember', arguments: { content: 'The kiln is fired on Fridays.' } });
+  expect(holdsBrain()).toBe(true);
+
+  await startService(['ui'], { env });
+  await expect.poll(() => client.ping().then(holdsBrain), { timeout: 15_000 }).toBe(false);
 });
 
 test('the app declines a launcher of another version or proxy', async ({ home }) => {
