@@ -6,14 +6,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { runFolder } from '../src-main/base/app-address.ts';
 import { readEnvironment } from '../src-main/base/environment.ts';
 import { startMember, storedNotes } from './soak/member.ts';
+import { memoryLog } from './soak/memory.ts';
 import { watchedFolder } from './soak/watched.ts';
 import { commandPath, type McpProcess, runCommand, startMcp, startService } from './support/mcp.ts';
-import { inTemporaryFolder, median, residentMb } from './support/measure.ts';
+import { inTemporaryFolder } from './support/measure.ts';
 import { makeNotes, questionAbout, seededRandom } from './support/notes.ts';
 
 const CLIENTS = 8;
 const PAUSE_MS = 250;
-const FLAT_GROWTH = 1.03;
 
 const minutes = Number(process.argv[2] ?? 20);
 const endAt = Date.now() + minutes * 60_000;
@@ -86,8 +86,11 @@ async function work(jobs: (() => Promise<unknown>)[]): Promise<void> {
 await inTemporaryFolder(async (folder) => {
   const { settings } = readEnvironment(process.env, process.cwd());
   const env = { FRAME_EMBEDDINGS: 'off', ...settings, FRAME_HOME: join(folder, 'data'), HOME: folder };
+  // A launcher that finds no app serves by itself for good, so this one shows how a host ages that is never killed.
+  const lone = await startMcp(commandPath(), env);
   let app = await startService(['ui'], env);
-  const clients = await Promise.all(Array.from({ length: CLIENTS }, () => startMcp(commandPath(), env)));
+  const relaying = await Promise.all(Array.from({ length: CLIENTS - 1 }, () => startMcp(commandPath(), env)));
+  const clients = [...relaying, lone];
   for (const [who, client] of clients.entries())
     await client.call('brings_create_document', { path: join(folder, `design-${who}.json`) });
   const repertoires = clients.map((client, who) => jobsOf(client, who, folder));
@@ -96,11 +99,16 @@ await inTemporaryFolder(async (folder) => {
   const sideJobs = [async () => watched.save(anyNote()), () => member.remember(`${anyNote()} ${calls}`)];
   const working = Promise.all([...repertoires.map(({ jobs }) => jobs), sideJobs].map(work));
 
-  const memory: number[] = [];
+  const memory = memoryLog();
   let kills = 0;
   for (; Date.now() < endAt; kills++) {
     await sleep(Math.min(5_000 + random() * 20_000, endAt - Date.now()));
-    memory.push([app, ...clients].reduce((sum, { pid }) => sum + residentMb(pid), 0));
+    memory.sample({
+      'all nine processes': [app, ...clients],
+      'the app': [app],
+      'the launchers': relaying,
+      'the lone host': [lone],
+    });
     await app.stop('SIGKILL');
     const down = sleep(random() * 3_000);
     await (kills % 2 === 0 ? member.outage(down) : down);
@@ -124,8 +132,6 @@ await inTemporaryFolder(async (folder) => {
     ...readdirSync(runFolder(env.FRAME_HOME)).filter((name) => !/^(app|source-\w+)\.lock$/.test(name)),
     ...readdirSync(folder).filter((name) => !/^(data|server|watched|design-\d\.json)$/.test(name)),
   ];
-  const quarter = (at: number): number =>
-    median(memory.slice((memory.length * at) >> 2, (memory.length * (at + 1)) >> 2));
   const unexpected = [...failures.keys()].filter((code) => code !== 'app.stopped');
 
   console.log(
@@ -134,16 +140,11 @@ await inTemporaryFolder(async (folder) => {
   console.log(
     `${kept.size} memories acknowledged; ${lost} writes lost; ${revived} of ${forgotten.size} forgotten ones back.`,
   );
-  console.log(
-    `Memory of all nine processes, by quarter: ${[0, 1, 2, 3].map((at) => quarter(at).toFixed(0)).join(', ')} MB.`,
-  );
+  console.log(memory.report());
   console.log(
     `${stale} watched files stale; ${team.amiss} of ${team.sent} team notes (${team.queued} queued) missing or twice.`,
   );
   console.log(`Stray files: ${strays.join(', ') || 'none'}.`);
-  if (
-    lost + revived + stale + team.amiss + strays.length + unexpected.length > 0 ||
-    quarter(3) > quarter(2) * FLAT_GROWTH
-  )
+  if (lost + revived + stale + team.amiss + strays.length + unexpected.length > 0 || !memory.isLevel())
     process.exitCode = 1;
 });
