@@ -3,7 +3,7 @@ import { AppError } from '../../base/errors.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import type { BrainTables } from '../store/tables.ts';
-import { couldMean } from '../text/fold.ts';
+import { couldMean, fold } from '../text/fold.ts';
 import { type DocPath, foldedPath, inSubtree, parsePath } from './path.ts';
 
 export type DocRow = Selectable<BrainTables['docs']>;
@@ -67,6 +67,19 @@ export const findDoc = async (store: Store, domain: string, path: DocPath): Prom
   (await docAt(store, domain, path)) ??
   (await docAt(store, domain, await spelledAsStored(store, domain, path))) ??
   docNotFound(store, domain, path);
+
+/** For reading. People know a doc by its file, so the `origin` that a citation gives, or the end of it, does as well as its path. */
+export async function findDocOrFile(store: Store, domain: string, written: string): Promise<DocRow> {
+  try {
+    return await findDoc(store, domain, parsePath(written));
+  } catch (error) {
+    const ending = fold(`/${written}`);
+    const docs = await docsIn(store, domain).select(['path', 'origin']).where('origin', 'is not', null).execute();
+    const [only, other] = docs.filter(({ origin }) => fold(`/${origin}`).endsWith(ending));
+    if (!only || other) throw error;
+    return findDoc(store, domain, parsePath(only.path));
+  }
+}
 
 export const revisionsOf = (store: Store, { seq }: Pick<DocRow, 'seq'>) =>
   store.select('doc_revisions').where('doc_seq', '=', seq);

@@ -5,7 +5,7 @@ import { TEXT_PAGE_BUDGET } from '../memories/list.ts';
 import { ALL_DOMAINS } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import { type DocFields, fieldsOf } from './file-fields.ts';
-import { findDoc, revisionsOf, spelledAsStored } from './find.ts';
+import { findDocOrFile, revisionsOf, spelledAsStored } from './find.ts';
 import { type DocPath, inSubtree } from './path.ts';
 
 const PAGE_SIZE = 200;
@@ -31,9 +31,9 @@ export type DocPage = {
 export async function readDoc(
   store: Store,
   domain: string,
-  { path, revision, offset = 0 }: { path: DocPath; revision?: number; offset?: number },
+  { path, revision, offset = 0 }: { path: string; revision?: number; offset?: number },
 ): Promise<DocText> {
-  const doc = await findDoc(store, domain, path);
+  const doc = await findDocOrFile(store, domain, path);
   const wanted = revision ?? doc.revision;
   const text =
     wanted <= doc.revision &&

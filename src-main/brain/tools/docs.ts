@@ -43,7 +43,7 @@ export const docTools = [
     effect: 'read',
     input: docInput({ path, revision: z.int().min(1).optional(), cursor }),
     run: ({ domain, path, revision, cursor }, context) =>
-      readDoc(context.brain.store, oneDomain(domain, context), { path: parsePath(path), revision, offset: cursor }),
+      readDoc(context.brain.store, oneDomain(domain, context), { path, revision, offset: cursor }),
     memoriesShown: (doc) => [docRef(doc)],
   }),
   defineTool({
