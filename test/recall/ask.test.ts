@@ -185,3 +185,25 @@ test('the words of a date are no evidence for the rest of a question', async ({ 
   await call('brain_remember', { content: 'The shop is shut at New Year' });
   expect((await call('brain_ask', { question: "What was last year's profit?" })).answered).toBe(false);
 });
+
+test('a question about the present gets no corrected note, though it names a day', async ({ call }) => {
+  const old = await call('brain_remember', { content: 'The door code is 1111.' });
+  const { id } = await call('brain_remember', { content: 'The door code is 2222.', supersedes: old.id });
+  const { citations, closest } = await call('brain_ask', { question: 'What is the door code today?' });
+  expect([citations, closest]).toMatchObject([[{ id }], undefined]);
+});
+
+test('a guessed domain does not pass for a brain that knows nothing', async ({ call }) => {
+  const ask = async (domain: string) => (await call('brain_ask', { question: 'What is the rent?', domain })).answer;
+  expect(await ask('contracts')).toBe('Nothing is known about that in this brain.');
+  await call('brain_remember', { content: 'The rent is 48,000 a year.' });
+  expect(await ask('contracts')).toContain('ask again with domain "*"');
+});
+
+test('a question about what a doc used to say is led to its earlier revision', async ({ call }) => {
+  for (const rate of [45, 50]) await call('brain_doc_write', { path: 'handbook', content: `Mileage is ${rate}p.` });
+  const ask = async (question: string) => (await call('brain_ask', { question })).answer;
+  expect(await ask('What changed in the handbook?')).toContain('brain_doc_read with revision 1');
+  expect(await ask('What was mileage before?')).toContain('brain_doc_read with revision 1');
+  expect(await ask('What is mileage?')).not.toContain('revision');
+});

@@ -81,3 +81,30 @@ test('many docs do not crowd out the one note', async ({ call }) => {
   const { closest } = await call('brain_ask', { question: 'What is the mileage allowance?' });
   expect(closest).toMatchObject([{ id }]);
 });
+
+test('the best match is marked when later notes stand before it', async ({ call }) => {
+  const ask = () => call('brain_ask', { question: 'Where is visitor parking?' });
+  const best = await remember(call, 'Visitor parking is in the north yard, space 16.', '2025-01-01');
+  expect((await ask()).citations[0].best_match).toBeUndefined();
+  const later = await remember(call, 'Aisha has parking in the north yard, space 12.', '2025-05-01');
+  const { citations, answer } = await ask();
+  expect(citations).toMatchObject([
+    { id: later.id, may_replace: [2] },
+    { id: best.id, best_match: true },
+  ]);
+  expect(answer).toContain('[2] matches the question best.');
+
+  await call('brain_link', { from_id: later.id, to_id: best.id, relation: 'related' });
+  expect((await ask()).answer).not.toContain('may replace');
+});
+
+test('a later note that is only like a weaker match stays behind one that holds the whole question', async ({
+  call,
+}) => {
+  const best = await remember(call, 'The alarm is serviced every spring.', '2025-01-01');
+  await remember(call, 'Otis Lifts serviced the alarm bell.', '2024-06-01');
+  const aside = await remember(call, 'Otis Lifts sent a new price list.', '2025-05-01');
+  const { citations } = await call('brain_ask', { question: 'When is the alarm serviced?' });
+  expect(citations[0].id).toBe(best.id);
+  expect(citations.map(({ id }) => id)).toContain(aside.id);
+});

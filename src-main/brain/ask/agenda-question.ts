@@ -10,6 +10,10 @@ export type AgendaQuestion = {
   /** An end that the question leaves open, as "since Monday" and "by Friday" do, is undefined. */
   days?: Partial<Days>;
   about: string[][];
+  /** The first words of the full names in it. An owner is often stored by that alone. */
+  firstNames: string[];
+  /** It asks for the asker's own, and a brain does not know who that is. */
+  isOwn: boolean;
   /** It does not say "due" or "overdue", and may be about something else. */
   isHinted?: true;
 };
@@ -20,11 +24,11 @@ const LONGEST = 200;
 const ABOUT_ONE_THING = /^\W*(when|why|where|how(?! many))\b|\bdue (date|diligence|to)\b|(?<!next )\bdeadline\b/i;
 const OVERDUE = /\b(overdue|past due|(is|are|am i|are we|running|anything|what's) late|missed deadlines)\b/i;
 const DUE = /\b(due|deadlines?|commitments|coming up)\b/i;
-const CHANGED =
-  /\b(changed|(what|any|recent|latest) changes|did .{1,40} (change|add|store|update)|(is|was|anything|what'?s) new|(was|were|been|got) (added|stored|updated))\b/i;
+const CHANGED = /\b(changed|(what|any|recent|latest) changes|did .{1,40} (change|add|store|update))\b/i;
+const NEW = /\b((is|was|anything|what'?s) new|(was|were|been|got) (added|stored|updated))\b/i;
 
 /** These ask for the list only of everyone or of an owner. "What do I need to do to get a visa?" does not. */
-const HINTS_AT_DUE = /\b((need|have|got) to do|to-?dos?|plate|does .{1,40} owe\W*$)/i;
+const HINTS_AT_DUE = /\b((need|have|got) to do|to-?dos?|plate|outstanding|urgent|does .{1,40} owe\W*$)/i;
 const HINTS_AT_OVERDUE = /\b(are we|am i|is \S+|anything) behind\b/i;
 
 /** Words of asking for a list, which name no subject. */
@@ -32,7 +36,7 @@ const LIST_WORDS: ReadonlySet<string> = new Set(
   `overdue past due late running missed deadline deadlines commitments coming up changed changes change add added store
   stored update updated new recent recently latest lately soon upcoming next open still now right currently list show
   give please got everything things items tasks notes memories docs brain team here since until till far already anyone
-  outstanding pending remaining left unfinished moment catch quick remind see want need needs get else something stuff
+  outstanding urgent pending remaining left unfinished moment catch quick remind see want need needs get else something stuff
   todo todos to-do to-dos plate owe behind last away gone hi hey hello ok okay thanks`.split(/\s+/),
 );
 
@@ -42,10 +46,13 @@ const LIST_PHRASES = /\b((summary|overview|rundown|recap) of|at present|last tim
 /** Will is a name, where a name would stand. */
 const NAME = /(?<=\b(?:for|does|did|on|and|or) )\p{Lu}\p{Ll}+/gu;
 
+const FIRST_NAME = /\p{Lu}[\p{L}\p{M}-]+(?= \p{Lu})/gu;
+const OWN = /\b(my|mine|i|(for|from|on|to) me)\b/i;
+
 function listAskedFor(question: string): Pick<AgendaQuestion, 'list' | 'isHinted'> | undefined {
   if (DUE.test(question.replace(/past due/i, ''))) return { list: 'due' };
   if (OVERDUE.test(question)) return { list: 'overdue' };
-  if (CHANGED.test(question)) return { list: 'changed' };
+  if (CHANGED.test(question) || NEW.test(question)) return { list: 'changed' };
   if (HINTS_AT_OVERDUE.test(question)) return { list: 'overdue', isHinted: true };
   return HINTS_AT_DUE.test(question) ? { list: 'due', isHinted: true } : undefined;
 }
@@ -87,5 +94,7 @@ export async function agendaQuestion(asked: string, today: string): Promise<Agen
   const wanted = question.length <= LONGEST && !ABOUT_ONE_THING.test(question) && listAskedFor(question);
   if (!wanted) return undefined;
   const [days, rest] = await periodOf(question, today, wanted.list === 'due' ? 'future' : 'past');
-  return { ...wanted, days, about: subjectsIn(rest.replace(LIST_PHRASES, ' ')) };
+  const about = subjectsIn(rest.replace(LIST_PHRASES, ' '));
+  const firstNames = wordsOf(rest.match(FIRST_NAME)?.join(' ') ?? '');
+  return { ...wanted, days, about, firstNames, isOwn: OWN.test(question) };
 }

@@ -42,7 +42,13 @@ function spanInWords(first?: string, last?: string): string {
   return first ? ` from ${first}` : last ? ` by ${last}` : '';
 }
 
-async function commitments({ store, domain, today, list, days, about, isHinted }: Asking): Promise<Agenda | undefined> {
+function isNamed(owner: string | null, { about, firstNames }: AgendaQuestion): boolean {
+  const words = wordsOf(owner ?? '');
+  return holdsOneOf(words, about) || firstNames.includes(words.join(' '));
+}
+
+async function commitments(asking: Asking): Promise<Agenda | undefined> {
+  const { store, domain, today, list, days, about, isHinted, isOwn } = asking;
   const open = await inDomain(store, domain)
     .select(['id', 'author', 'owner', memoryDate.as('date'), sql<string>`due`.as('due')])
     .select(sql<string>`substr(content, 1, ${sql.lit(QUOTED)})`.as('quote'))
@@ -52,7 +58,7 @@ async function commitments({ store, domain, today, list, days, about, isHinted }
     .limit(MAX_READ)
     .execute();
   // A name means its owner. Only if nobody has that name does it mean a mention.
-  const owned = open.filter(({ owner }) => holdsOneOf(wordsOf(owner ?? ''), about));
+  const owned = open.filter(({ owner }) => isNamed(owner, asking));
   if (isHinted && owned.length === 0) return undefined;
   const terms = about.map((words) => termsOf(words.join(' ')));
   const theirs =
@@ -75,7 +81,9 @@ async function commitments({ store, domain, today, list, days, about, isHinted }
   });
   const howMany = wanted.length > 0 ? counted(wanted.length, 'commitment is', 'commitments are') : 'No commitment is';
   const apart = others > 0 ? ` ${counted(others, 'other is', 'others are')}: ask "What is ${list}?".` : '';
-  const summary = `${howMany} ${state}.${apart}`;
+  const isEveryones = isOwn && about.length === 0 && wanted.some(({ owner }) => owner);
+  const whose = isEveryones ? " This list is everyone's, not only yours: see each one's owner." : '';
+  const summary = `${howMany} ${state}.${apart}${whose}`;
   const lines = [
     `Today is ${today}. ${summary}`,
     ...groups.flatMap(([name, group]) => (group.length > 0 ? `${name}: ${marks(group)}.` : [])),

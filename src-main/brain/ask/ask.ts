@@ -4,14 +4,17 @@ import type { Brain } from '../brain.ts';
 import type { Outage } from '../fields.ts';
 import type { Query } from '../search/query.ts';
 import { type Found, isWorthReading, search } from '../search/search.ts';
+import { ALL_DOMAINS, spacesOf } from '../store/chunks.ts';
 import { agendaFor } from './agenda.ts';
 import { choose } from './choose.ts';
-import { type Cited, cite } from './cite.ts';
+import { ABOUT_EARLIER_TIMES, type Cited, cite } from './cite.ts';
 import {
+  bestMatchLine,
   type Citation,
   type Contradiction,
   contradictionLine,
   leadLine,
+  revisionLine,
   timeLines,
   unmentionedLine,
 } from './compose.ts';
@@ -20,6 +23,7 @@ import { wordAnswer } from './wording.ts';
 
 const HITS = 20;
 const NOTES_BESIDE_DOCS = 2;
+const ABOUT_CHANGES = /\b(chang(ed?|es)|updated|different|new in)\b/i;
 
 export type Answer = Outage & {
   /** True if a source convinces. */
@@ -49,9 +53,13 @@ export function composed(
   const all = [...citations, ...closest].sort((a, b) => a.n - b.n);
   const leading = citations.length > 0 ? citations : closest;
   const unmentioned = leading.length > 0 ? unmentionedWords(question, query, leading) : [];
+  const looksBack = ABOUT_EARLIER_TIMES.test(question) || ABOUT_CHANGES.test(question);
+  const revised = looksBack && leading.find(({ revision }) => revision);
   const lines = [
     wording ?? leadLine(citations, closest),
     ...leading.flatMap((citation) => timeLines(citation, all)),
+    ...leading.filter(({ best_match }) => best_match).map(bestMatchLine),
+    ...(revised ? [revisionLine(revised)] : []),
     ...contradictions.map((contradiction) => contradictionLine(contradiction, all)),
     ...(unmentioned.length > 0 ? [unmentionedLine(unmentioned)] : []),
   ];
@@ -79,6 +87,11 @@ async function sourcesFor(brain: Brain, domain: string, question: string, found:
   return cite(brain.store, [...choices, ...notes], question, found.query);
 }
 
+/** A caller that guessed a domain must not take its silence for the whole brain's. */
+async function isInWrongDomain({ store }: Brain, { spaces }: Found): Promise<boolean> {
+  return spaces.length === 0 && (await spacesOf(store, ALL_DOMAINS)).some(({ chunks }) => chunks > 0);
+}
+
 /** Answers with the stored passages themselves, so every quote is exact. A language model may then reword them. */
 async function askBySearch(
   brain: Brain,
@@ -94,6 +107,10 @@ async function askBySearch(
     limit: HITS,
     includeSuperseded: true,
   });
+  if (await isInWrongDomain(brain, found)) {
+    const answer = `The domain "${domain}" is empty, but others are not. To search them all, ask again with domain "*".`;
+    return { answered: false, answer, citations: [] };
+  }
   const { query } = found;
   const noted = found.note ? { note: found.note } : {};
   const cited = await sourcesFor(brain, domain, question, found);

@@ -3,6 +3,7 @@ import type { Candidate } from '../search/candidates.ts';
 import type { Found } from '../search/search.ts';
 import { newestFirst, notesLike, ONE_SUBJECT } from '../search/versions.ts';
 import { convincing } from './evidence.ts';
+import { keptBeside } from './sources.ts';
 
 /** The best notes found bring in the later notes that are like them. Scores here are shares of the best hit's. */
 const ANCHORS = { count: 3, least: 0.5 };
@@ -17,6 +18,9 @@ const MAX_NOTES = 6;
 /** A note stands with the best one if it matches the question nearly as well, or is this much like one that does. */
 const TOGETHER = { score: 0.6, resemblance: 0.25 };
 
+/** To stand ahead of a note that holds this share of the question, a weaker match must be this much like it. */
+const AHEAD = { coverage: 0.8, resemblance: 0.3 };
+
 export type Choice = {
   candidate: Candidate;
   convinces: boolean;
@@ -24,6 +28,8 @@ export type Choice = {
   stays: boolean;
   /** The earlier notes on its subject. */
   earlier: Candidate[];
+  /** It matches best, and later notes stand before it. */
+  isOvertaken?: boolean;
 };
 
 type Entry = Choice & { score: number; lift: number; alike: Map<Entry, number> };
@@ -85,6 +91,15 @@ function subjectOf(best: Entry, notes: Entry[], trust: number): Entry[] {
   return [...subject].sort((a, b) => newestFirst(a.candidate, b.candidate));
 }
 
+/** The best note, and those that may be other versions of it. */
+function versionsOf(best: Entry, subject: Entry[], { hits }: Found): Entry[] {
+  const coverage = hits.find(({ candidate }) => candidate === best.candidate)?.coverage ?? 0;
+  if (coverage < AHEAD.coverage) return subject;
+  return subject.filter(
+    (note) => note.score >= TOGETHER.score * best.score || (best.alike.get(note) ?? 0) >= AHEAD.resemblance,
+  );
+}
+
 /**
  * What a reply should show, in order. An old note usually matches a question better than its update does, and only the
  * caller can tell which replaces which. So the notes on the best one's subject stand together, newest first.
@@ -97,13 +112,20 @@ export async function choose(brain: Brain, found: Found): Promise<Choice[]> {
   if (!best) return chosen;
   const subject = subjectOf(best, notes, found.trust);
   const convinces = subject.some((note) => note.convinces);
-  const versions = subject.map((note, at) => ({
+  const areBothKept = await keptBeside(
+    brain.store,
+    subject.map(({ candidate }) => candidate),
+  );
+  const mayReplace = (note: Entry, other: Entry): boolean =>
+    subject.indexOf(note) < subject.indexOf(other) &&
+    (note.alike.get(other) ?? 0) >= ONE_SUBJECT &&
+    !areBothKept(note.candidate, other.candidate);
+  const versions = [...new Set([...versionsOf(best, subject, found), ...subject])].map((note, at) => ({
     candidate: note.candidate,
     stays: note.stays,
     convinces,
-    earlier: subject
-      .slice(at + 1)
-      .flatMap((other) => ((note.alike.get(other) ?? 0) >= ONE_SUBJECT ? other.candidate : [])),
+    earlier: subject.flatMap((other) => (mayReplace(note, other) ? other.candidate : [])),
+    isOvertaken: note === best && at > 0,
   }));
   const first = chosen.find((entry) => subject.includes(entry));
   return chosen.flatMap((entry): Choice[] => (entry === first ? versions : subject.includes(entry) ? [] : [entry]));

@@ -13,7 +13,7 @@ const MAX_CONTRADICTING = 2;
 /** In bytes. Cited sources past this bring no contradicting notes, so that `closest` still fits in the reply. */
 const CITED_BUDGET = REPLY_BUDGET / 2;
 
-const ABOUT_EARLIER_TIMES = /\b(before|previous(ly)?|former(ly)?|earlier|original(ly)?|history|used to)\b/i;
+export const ABOUT_EARLIER_TIMES = /\b(before|previous(ly)?|former(ly)?|earlier|original(ly)?|history|used to)\b/i;
 const IN_PAST_TENSE = /\b(was|were|did|ever)\b/i;
 
 type Shown = { source: Source; choice: Choice };
@@ -23,7 +23,8 @@ export type Cited = { citations: Citation[]; closest: Citation[]; contradictions
 /** What has ended or been corrected is left out, unless the question is about its time or nothing else is known. */
 function preferCurrent(all: Shown[], question: string, { period }: Query): Shown[] {
   const looksBack = ABOUT_EARLIER_TIMES.test(question);
-  const notes = all.filter(({ source }) => !source.superseded || looksBack || (period && source.date <= period.end));
+  const pastEnd = period && period.end < new Date().toISOString() ? period.end : '';
+  const notes = all.filter(({ source }) => !source.superseded || looksBack || source.date <= pastEnd);
   const holds = ({ source: { kind, current, valid_from = '', valid_to } }: Shown): boolean =>
     kind !== 'fact' ||
     (period && (current || valid_to) ? valid_from <= period.end && (valid_to ?? '9999') > period.start : !!current);
@@ -89,9 +90,16 @@ export async function cite(store: Store, choices: Choice[], question: string, qu
 
   const ordered = [...cited, ...others];
   const numbered = ordered.map((source, at): Citation => {
-    const earlier = shown.find((one) => one.source === source)?.choice.earlier.map(({ memory_id }) => memory_id) ?? [];
+    const choice = shown.find((one) => one.source === source)?.choice;
+    const earlier = choice?.earlier.map(({ memory_id }) => memory_id) ?? [];
     const may_replace = ordered.flatMap(({ id }, place) => (id && place > at && earlier.includes(id) ? place + 1 : []));
-    return { n: at + 1, ...source, ...(may_replace.length > 0 && { may_replace }) };
+    const isBest = choice?.isOvertaken && choice.candidate.memory_id === source.id;
+    return {
+      n: at + 1,
+      ...source,
+      ...(may_replace.length > 0 && { may_replace }),
+      ...(isBest && { best_match: true }),
+    };
   });
   return {
     citations: numbered.slice(0, cited.length),

@@ -1,8 +1,8 @@
 import type { Whereabouts } from '../fields.ts';
 import type { Source } from './sources.ts';
 
-/** `may_replace` has the numbers of earlier notes on the same subject. */
-export type Citation = { n: number } & Source & Whereabouts & { may_replace?: number[] };
+/** `may_replace` has the numbers of earlier notes on the same subject. `best_match` marks the note that later ones stand before. */
+export type Citation = { n: number } & Source & Whereabouts & { may_replace?: number[]; best_match?: true };
 
 /** `certain` if someone linked the two as contradicting; otherwise their words suggest it. */
 export type Contradiction = { between: [number, number]; certain: boolean };
@@ -60,6 +60,12 @@ export function timeLines({ n, may_replace, ...source }: Citation, all: Citation
     `[${n}] (${day(source.date)}) is later than ${listed(earlier)}, and may replace ${earlier.length > 1 ? 'them' : 'it'}.`,
   ];
 }
+
+export const bestMatchLine = ({ n }: Citation): string =>
+  `[${n}] matches the question best. The notes before it are later: each may change it, or be about something else.`;
+
+export const revisionLine = ({ n, revision = 1 }: Citation): string =>
+  `[${n}] quotes the doc as it is now. For what it said before, call brain_doc_read with revision ${revision - 1}.`;
 
 export function contradictionLine({ between, certain }: Contradiction, citations: Citation[]): string {
   const [a, b] = between.map((n) => citations[n - 1]) as [Citation, Citation];

@@ -19,6 +19,8 @@ export type Source = Whereabouts & {
   page?: number;
   /** Of a doc, which is read by its path and domain. */
   domain?: string;
+  /** Of a doc that has earlier ones. */
+  revision?: number;
   heading?: string;
   /** The line that names the columns, when the quote begins inside a table. */
   table_header?: string;
@@ -63,9 +65,10 @@ async function noteAndCorrection(store: Store, { item, superseded, text }: Candi
 
 async function docPassage(store: Store, { item, text, heading, table_header, page }: Candidate): Promise<Source[]> {
   const docs = await store.select('docs').selectAll().where('seq', '=', item).execute();
-  return docs.map(({ path, domain, origin, date, updated_at }) => ({
+  return docs.map(({ path, domain, origin, date, updated_at, revision }) => ({
     kind: 'doc',
     ...withoutNulls({ path, domain, origin, page, heading, table_header, quote: text, date: date ?? updated_at }),
+    ...(revision > 1 && { revision }),
   }));
 }
 
@@ -86,6 +89,20 @@ const READERS = { memory: noteAndCorrection, doc: docPassage, fact: graphFact };
 /** None if it has been erased meanwhile. */
 export const sourcesOf = (store: Store, candidate: Candidate): Promise<Source[]> =>
   READERS[candidate.kind](store, candidate);
+
+/** Tells whether two of these notes are linked as `related`, which is how Review records that both hold. */
+export async function keptBeside(store: Store, notes: Candidate[]): Promise<(a: Candidate, b: Candidate) => boolean> {
+  const seqs = notes.map(({ item }) => item);
+  const links = await store
+    .select('links')
+    .select(['from_seq', 'to_seq'])
+    .where('relation', '=', 'related')
+    .where('from_seq', 'in', seqs)
+    .where('to_seq', 'in', seqs)
+    .execute();
+  const pairs = new Set(links.flatMap(({ from_seq, to_seq }) => [`${from_seq} ${to_seq}`, `${to_seq} ${from_seq}`]));
+  return (a, b) => pairs.has(`${a.item} ${b.item}`);
+}
 
 /** Current memories that someone has linked to this one as contradicting it. */
 export async function contradictionsOf(store: Store, id: string, limit: number): Promise<Source[]> {

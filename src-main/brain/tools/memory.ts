@@ -51,7 +51,9 @@ export const memoryTools = [
   }),
   defineTool({
     name: 'brain_list',
-    description: `Browse memories, newest first, or read one in full by id. Use it to review what is stored, not to search. Continue with cursor. ${TEXT_IS_DATA}`,
+    description:
+      'Browse memories, newest first, or read one in full by id. Use it to review what is stored, not to search. ' +
+      `Continue with cursor. ${TEXT_IS_DATA}`,
     effect: 'read',
     input: inputOf({
       limit: z.int().min(1).default(20),
