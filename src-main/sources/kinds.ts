@@ -21,6 +21,10 @@ const SAVE_AS: [name: RegExp, fix: string][] = [
   [/\.(?:xls|xlsb|ods|numbers)$/i, 'Save it as an Excel file (.xlsx).'],
   [/\.(?:ppt|odp|key)$/i, 'Save it as a PowerPoint file (.pptx).'],
   [/\.g(?:doc|sheet|slides)$/i, 'It only points to Google Drive. Download the document as an Office file.'],
+  [
+    /\.jsonl$/i,
+    'If it is an export of a brain, bring it in under Memory, Import and export, or with frame-mcp import.',
+  ],
 ];
 
 export async function readerFor({ path, days }: SourceFile): Promise<Reader> {

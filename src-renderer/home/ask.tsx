@@ -2,37 +2,19 @@ import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, type Reply, useRead } from '../kit/api.ts';
 import { Button, Form, SearchBox } from '../kit/controls.tsx';
-import { day } from '../kit/format.ts';
+import { plural } from '../kit/format.ts';
 import { Section } from '../kit/layout.tsx';
 import { useParameter } from '../kit/route.ts';
 import { IN_BRAIN } from '../kit/shared-reads.ts';
-import { Badge, Empty, Loaded } from '../kit/states.tsx';
-import { DeadlineBadge } from '../memory/deadline.tsx';
-import { type InBrain, sourceHref } from '../memory/place.ts';
-import { TeamMissing, Whereabouts } from '../memory/whereabouts.tsx';
-import { CHANGES } from './today.tsx';
+import { Empty, Loaded } from '../kit/states.tsx';
+import type { InBrain } from '../memory/place.ts';
+import { TeamMissing } from '../memory/whereabouts.tsx';
+import { Quote } from './quote.tsx';
 
 type Answer = Reply<typeof api.today.ask.$post>;
-type Citation = Answer['citations'][number];
 
-function Quote({ brain, citation, isNumbered }: InBrain & { citation: Citation; isNumbered: boolean }): ReactNode {
-  const { n, kind, quote, path, heading, author, date, change, superseded, current } = citation;
-  return (
-    <a className="padded plain quote" href={sourceHref(brain, citation)}>
-      <p className="verbatim" dir="auto">
-        {isNumbered && `[${n}] `}
-        {quote}
-      </p>
-      <div className="byline">
-        <Whereabouts brain={brain} item={citation} />
-        {change && <Badge>{CHANGES[change]}</Badge>}
-        {(superseded || current === false) && <Badge>No longer current</Badge>}
-        <DeadlineBadge {...citation} />
-        {[kind === 'fact' && 'Fact', heading ?? path, author, day(date)].filter(Boolean).join(' · ')}
-      </div>
-    </a>
-  );
-}
+/** Of sources that do not convince, so many are shown unasked. */
+const CLOSEST_SHOWN = 3;
 
 /** `answer` speaks to a model, unless one has worded it. `summary` is what a list says of itself. */
 function Answered({
@@ -46,7 +28,11 @@ function Answered({
   unmentioned,
   contradictions,
 }: InBrain & Answer): ReactNode {
-  const shown = answered ? citations : closest;
+  // A list that is empty has said all, and what a search found beside it only distracts.
+  const unsure = answered || summary ? 0 : CLOSEST_SHOWN;
+  const [shown, others] = [[...citations, ...closest.slice(0, unsure)], closest.slice(unsure)];
+  const quotes = (sources: Answer['citations']): ReactNode =>
+    sources.map((source) => <Quote key={source.n} brain={brain} citation={source} isNumbered={Boolean(worded_by)} />);
   const lead = worded_by
     ? answer
     : (summary ?? (!answered && shown.length > 0 && 'Nothing answers that for sure. These come closest.'));
@@ -61,11 +47,15 @@ function Answered({
     <>
       {lead && <p className="padded verbatim">{lead}</p>}
       {contradictions && <p className="padded warn">These do not all agree. Check their dates.</p>}
-      {shown.map((citation) => (
-        <Quote key={citation.n} brain={brain} citation={citation} isNumbered={worded_by !== undefined} />
-      ))}
-      {unmentioned && !worded_by && (
+      {quotes(shown)}
+      {unmentioned && !worded_by && shown.length > 0 && (
         <p className="padded muted">None of these mentions “{unmentioned.join('”, “')}”.</p>
+      )}
+      {others.length > 0 && (
+        <details className="weaker">
+          <summary className="padded">{plural(others.length, 'weaker match', 'weaker matches')}</summary>
+          {quotes(others)}
+        </details>
       )}
     </>
   );

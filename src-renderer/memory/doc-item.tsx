@@ -20,6 +20,15 @@ type Doc = {
 /** A doc in a list of memories, with the passage that a search found. */
 type Props = InBrain & { doc: Doc & { heading?: string; passage?: string; why?: { terms: string[] } } };
 
+/** An excerpt is one run of text, in which a table's bars and rule would only be noise. */
+const withPlainTables = (passage: string): string =>
+  passage
+    .replace(/^\|[ :|-]+\|$/gm, '')
+    .replace(
+      /^(…?)(?:\| )?(.*) \|$/gm,
+      (_, cut, cells: string) => `${cut}${cells.split(' | ').filter(Boolean).join(' · ')};`,
+    );
+
 export function DocItem({ brain, doc }: Props): ReactNode {
   const { domain, path, title = path, heading, passage, why, updated_at, date = updated_at, origin, page } = doc;
   return (
@@ -28,7 +37,7 @@ export function DocItem({ brain, doc }: Props): ReactNode {
         <strong dir="auto">
           {heading?.startsWith(title) ? heading : [title, heading].filter(Boolean).join(' › ')}
         </strong>
-        {passage && <Excerpt text={passage} terms={why?.terms} />}
+        {passage && <Excerpt text={withPlainTables(passage)} terms={why?.terms} />}
         <div className="byline">
           <Whereabouts brain={brain} item={doc} />
           <Badge>

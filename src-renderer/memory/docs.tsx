@@ -37,11 +37,14 @@ function treeOf(docs: Doc[]): Branch {
 }
 
 function Tree({ branch, open, onOpen }: { branch: Branch; open: Place; onOpen(doc: Doc): void }): ReactNode {
+  const titles = Map.groupBy(branch.children.values(), ({ doc }) => doc?.title);
+  // Every week's minutes may have one title, and then only their names tell them apart.
+  const labelOf = ({ title }: Doc, name: string): string => (title && titles.get(title)?.length === 1 ? title : name);
   return [...branch.children].map(([name, { doc, children }]) => (
     <li key={name}>
       {doc ? (
         <button type="button" className="choice" aria-current={keyOf(doc) === keyOf(open)} onClick={() => onOpen(doc)}>
-          <FileText className="muted" /> <span className="one-line">{doc.title ?? name}</span>
+          <FileText className="muted" /> <span className="one-line">{labelOf(doc, name)}</span>
           {doc.retired && <Badge>Retired</Badge>}
         </button>
       ) : (

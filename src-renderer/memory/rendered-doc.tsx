@@ -11,7 +11,7 @@ const WEB = /^https?:\/\//i;
 const WIKILINK = /^!?\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\\?\|([^[\]\n]+))?\]\]/;
 
 // HTML in a doc stays text, so everything in the result was escaped or written by these rules.
-const markdown = new MarkdownIt({ html: false, linkify: true });
+const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true });
 const { escapeHtml } = markdown.utils;
 const anchor = (href?: string): string => (href ? `<a href="${escapeHtml(href)}">` : '<a>');
 

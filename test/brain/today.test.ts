@@ -80,6 +80,9 @@ test('what is owed is found as people ask for it, and a word that names nothing 
   for (const [question, quotes] of Object.entries({
     'What is due for Will?': ['Lease'],
     'What is due for Priya and Ines?': ['VAT', 'Audit'],
+    'What is due for Ines Duarte?': ['Audit'],
+    'What is due for Priya Shah and Will?': ['Lease'],
+    'What is outstanding?': ['VAT', 'Lease', 'Audit'],
     'What does Ines owe?': ['Audit'],
     'What do I need to do today?': ['VAT', 'Lease'],
     'Are we behind on anything?': ['VAT'],
@@ -91,6 +94,9 @@ test('what is owed is found as people ask for it, and a word that names nothing 
       question,
     ).toEqual(quotes);
   expect((await call('brain_ask', { question: 'What is overdue, honestly?' })).answer).toContain('1 other is');
+  const summaryOf = async (question: string) => (await call('brain_ask', { question })).summary;
+  expect(await summaryOf('What are my deadlines?')).toContain("everyone's, not only yours");
+  expect(await summaryOf('Show me the deadlines')).toBe('3 commitments are due.');
 });
 
 test('a pair waits until a model or the user settles it, and each choice can be undone', async ({ call, fail }) => {
@@ -199,4 +205,13 @@ test('people and things are listed, with what mentions them, when no fact was ev
   expect(await mentions('Priya Nair')).toEqual(['Ask Priya', 'Priya Nai']);
   expect(await mentions('velotech')).toEqual(['suppliers', 'Renew the']);
   expect(await mentions('Ana Smith')).toEqual([]);
+});
+
+test('names are listed whole, and their mentions go by when they happened', async ({ call }) => {
+  await call('brain_remember', { content: "Our first aider is Megan O'Neill.", occurred_at: '2025-06-01' });
+  await call('brain_remember', { content: "We hired Megan O'Neill.", occurred_at: '2024-06-01', owner: 'me' });
+  await call('brain_remember', { content: 'Milk & More delivers.\nDorota Wójcik, dorota@sparkle.example' });
+  expect((await call('brain_entity_list')).entities).toEqual(["Megan O'Neill", 'Dorota Wójcik', 'Milk & More']);
+  const { mentions } = await call('brain_entity_mentions', { entity: "Megan O'Neill" });
+  expect(mentions.map(({ memory }) => memory.occurred_at.slice(0, 4))).toEqual(['2025', '2024']);
 });

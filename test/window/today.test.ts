@@ -1,6 +1,18 @@
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { addDays, dayIn, timeZoneOf } from '../../src-main/base/days.ts';
-import { describeWindow, dialog, expectAccessible, gone, MARKUP, press, region, see, test } from './support.ts';
+import {
+  describeWindow,
+  dialog,
+  expectAccessible,
+  gone,
+  MARKUP,
+  press,
+  region,
+  see,
+  test,
+  writeFile,
+} from './support.ts';
 
 const inDays = (days: number) => addDays(dayIn(timeZoneOf({})), days);
 
@@ -32,12 +44,43 @@ describeWindow("The day's page", () => {
 
     await page.getByRole('searchbox').fill('Who covers the harbour?');
     await press(page, 'Ask');
-    await region(page, 'Answer')
-      .getByRole('link', { name: /Two riders/ })
-      .click();
+    await region(page, 'Answer').getByRole('link', { name: 'rota' }).click();
     expect(page.url()).toContain('domain=ops&path=rota');
     await visit('home?view=due');
     await see(page, 'Renew the insurance.');
+  });
+
+  test('files are shown as people know them: tables as tables, with their own names and dates', async ({
+    app,
+    page,
+    visit,
+    local,
+    folder,
+  }) => {
+    await app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
+    const rows = Array.from({ length: 30 }, (_, n) => `Folder size ${n},${n}.50`);
+    writeFile(join(folder, 'Office', 'Prices (new).csv'), ['Item,Price', ...rows, 'Toner,94.00'].join('\n'));
+    for (const day of ['2025-11-10', '2025-12-15'])
+      writeFile(join(folder, 'Office', `${day} Ops.md`), `# Ops meeting\n\nWe met Dorota on ${day}. ${MARKUP}`);
+    await local('brain_import', { path: join(folder, 'Office') });
+
+    await visit('home?ask=toner');
+    const answer = region(page, 'Answer');
+    await answer.getByRole('columnheader', { name: 'Price' }).waitFor();
+    await answer.getByRole('cell', { name: '94.00' }).waitFor();
+    await answer.getByRole('link', { name: 'Office/Prices (new).csv' }).waitFor();
+    await expectAccessible(page);
+    for (const path of ['Office/Prices (new).csv', 'prices (new).csv'])
+      expect((await local('brain_doc_read', { path })).path).toBe('Prices new');
+    await visit('home?ask=Dorota');
+    await see(answer, MARKUP);
+
+    await visit('memory?search=toner');
+    await see(page, 'Toner · 94.00');
+    await visit('memory?tab=docs');
+    await press(region(page, 'Docs'), '2025-12-15 Ops');
+    await visit('memory?tab=entities&entity=Dorota');
+    await see(page.locator('.mentions > li').first(), 'Dec 15, 2025 · Office/2025-12-15 Ops.md');
   });
 
   test('a deadline in a typed note is offered, and a correction keeps it', async ({ page, visit, local }) => {

@@ -17,6 +17,9 @@ const READ = { notes: 2_000, passages: 500, characters: 1_000 };
 /** An object is as often a value, such as a price or a status, as it is a name. */
 const LOOKS_LIKE_NAME = /^[\p{Lu}\p{Lo}][^\d.!?]{1,60}$/u;
 
+/** An owner or author may be stored as a model heard it. */
+const PRONOUN = /^(?:i|me|myself|we|us|you|(?:the )?user)$/i;
+
 type Tally = { name: string; count: number };
 
 async function inFacts(store: Store, domain: string, part: string): Promise<Tally[]> {
@@ -53,7 +56,9 @@ async function latestTexts(store: Store, domain: string, part: string): Promise<
   return {
     // A heading has capitals for its own reasons.
     texts: [...new Set(texts)].map((text) => text.replace(/^#+ .*/gm, '')),
-    people: notes.flatMap(({ author, owner }) => [author ?? [], owner ?? []].flat()),
+    people: notes
+      .flatMap(({ author, owner }) => [author ?? [], owner ?? []].flat())
+      .filter((name) => !PRONOUN.test(name)),
   };
 }
 

@@ -4,7 +4,7 @@ import { type Memory, shortColumns, toShortMemory } from '../memories/memory.ts'
 import type { Candidate } from '../search/candidates.ts';
 import { chunksHolding } from '../search/holding.ts';
 import { spacesOf } from '../store/chunks.ts';
-import type { Store } from '../store/store.ts';
+import { inBatches, type Store } from '../store/store.ts';
 import { fold } from '../text/fold.ts';
 import { termsOf, wordsOf } from '../text/terms.ts';
 
@@ -16,6 +16,8 @@ type DocMention = {
   path: string;
   title?: string;
   updated_at: string;
+  date?: string;
+  origin?: string;
   heading?: string;
   passage: string;
 };
@@ -37,7 +39,7 @@ async function mentionOf(store: Store, { kind, item, text, heading }: Candidate,
   }
   const rows = await store
     .select('docs')
-    .select(['domain', 'path', 'title', 'updated_at'])
+    .select(['domain', 'path', 'title', 'updated_at', 'date', 'origin'])
     .where('seq', '=', item)
     .execute();
   return rows.map((row) => ({ doc: withoutNulls({ ...row, heading, passage: around(text, name) }) }));
@@ -54,6 +56,17 @@ function byFirstName(name: string): { terms: string[]; isMeant(chunk: Candidate)
   return { terms: termsOf(first), isMeant };
 }
 
+/** A doc goes by its own date, since a folder's files are all stored on one day. */
+async function latestFirst(store: Store, chunks: Candidate[]): Promise<Candidate[]> {
+  const docDates = new Map<number, string>();
+  for (const batch of inBatches(chunks.flatMap(({ kind, item }) => (kind === 'doc' ? item : [])))) {
+    const docs = await store.select('docs').select(['seq', 'date', 'updated_at']).where('seq', 'in', batch).execute();
+    for (const { seq, date, updated_at } of docs) docDates.set(seq, date ?? updated_at);
+  }
+  const dateOf = ({ date, item }: Candidate): string => date ?? docDates.get(item) ?? '';
+  return chunks.toSorted((a, b) => dateOf(b).localeCompare(dateOf(a)));
+}
+
 /** The current notes and the docs that name an entity, or that it wrote or owes, latest first. */
 export async function mentionsOf(
   store: Store,
@@ -66,7 +79,8 @@ export async function mentionsOf(
   const short = byFirstName(name);
   if (short) chunks.push(...(await chunksHolding(store, spaces, short.terms)).filter(short.isMeant));
   const current = chunks.filter(({ superseded }) => !superseded).sort((a, b) => b.id - a.id);
-  const items = [...new Map(current.map((chunk) => [`${chunk.kind} ${chunk.item}`, chunk])).values()];
+  const onePerItem = new Map(current.map((chunk) => [`${chunk.kind} ${chunk.item}`, chunk]));
+  const items = await latestFirst(store, [...onePerItem.values()]);
   const page: Mention[] = [];
   for (const chunk of items.slice(offset, offset + PAGE_SIZE)) page.push(...(await mentionOf(store, chunk, name)));
   const mentions = withinBudget(page);

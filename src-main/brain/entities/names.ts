@@ -2,7 +2,7 @@
 import { STOP_WORDS } from '../search/stop-words.ts';
 import { fold } from '../text/fold.ts';
 
-const WORD = String.raw`\p{Lu}[\p{L}\p{M}]+(?:-\p{L}+|['’]\p{Lu}\p{L}+)*`;
+const WORD = String.raw`(?:\p{Lu}['’])?\p{Lu}[\p{L}\p{M}]+(?:-\p{L}+|['’]\p{Lu}\p{L}+)*`;
 const CAPITALISED = new RegExp(
   String.raw`(?<![\p{L}\p{N}@/_-])${WORD}(?: (?:& )?${WORD}){0,3}(?![\p{L}\p{N}@_])`,
   'gu',
@@ -40,10 +40,10 @@ export function namesIn(texts: string[], known: string[]): string[][] {
   const runs = texts.map(runsIn);
   const inSentences = runs.flat().flatMap(({ words, opensSentence }) => (opensSentence ? [] : words.join(' ')));
   const sure = new Set([...known, ...inSentences].flatMap((name) => [name, name.split(' ')[0] ?? '']).map(fold));
-  const common = new Set(texts.flatMap((text) => text.match(/(?<!\S)\p{Ll}+/gu) ?? []));
+  const common = new Set(texts.flatMap((text) => text.match(/(?<!\S)\p{Ll}+(?![\p{L}@]|\.\S)/gu) ?? []));
   function nameOf({ words, opensSentence }: Run): string {
     const [whole, first, rest] = [words.join(' '), fold(words[0] ?? ''), words.slice(1).join(' ')];
-    if (!opensSentence || sure.has(fold(whole))) return whole;
+    if (!opensSentence || words[1] === '&' || sure.has(fold(whole))) return whole;
     return !rest || sure.has(fold(rest)) || OPENERS.has(first) || common.has(first) ? rest : whole;
   }
   return runs.map((own) => [...new Set(own.map(nameOf))].filter(Boolean));
