@@ -10,7 +10,7 @@ import {
   joinTeam,
   press,
   see,
-  startTeam,
+  type Team,
   test,
 } from './support.ts';
 
@@ -20,11 +20,10 @@ async function askToCopyAll(page: Page) {
   await press(page, 'Copy to team…');
 }
 
-const withTeam = test.extend<{ team: Awaited<ReturnType<Awaited<ReturnType<typeof startTeam>>['connect']>> }>({
-  async team({ app, folder }, use) {
-    const server = await startTeam(folder);
-    await joinTeam(app, server.url, await server.key('acme', 'write'));
-    await use(await server.connect('acme', 'write', 'teammate'));
+const withTeam = test.extend<{ teammate: Awaited<ReturnType<Team['connect']>> }>({
+  async teammate({ app, team }, use) {
+    await joinTeam(app, team.url, await team.key('acme', 'write'));
+    await use(await team.connect('acme', 'write', 'teammate'));
   },
 });
 
@@ -48,7 +47,7 @@ describeWindow('copying to the team', () => {
     await see(dialog(page), `Stopped. Copied ${total} of 20 memories.`);
   });
 
-  withTeam('Cancel stops a copy of 1,200 and says how many went', async ({ page, visit, team, local }) => {
+  withTeam('Cancel stops a copy of 1,200 and says how many went', async ({ page, visit, teammate, local }) => {
     for (let n = 0; n < 1_200; n++) await local('brain_remember', { content: `Note ${n}` });
     await visit('memory?brain=local');
     await askToCopyAll(page);
@@ -59,18 +58,18 @@ describeWindow('copying to the team', () => {
       .getByText(/^Stopped\. Copied/)
       .innerText();
     await expectAccessible(page);
-    const { total } = await team.call('brain_list');
+    const { total } = await teammate.call('brain_list');
     expect(said).toMatch(`Copied ${total} of`);
     expect(total).toBeLessThan(1_200);
   });
 
   withTeam(
     'only new notes count, the team’s pins stay, and identity goes only on request',
-    async ({ page, visit, team, local }) => {
+    async ({ page, visit, teammate, local }) => {
       await local('brain_remember', { content: 'I am Dana, and I run payments.', tier: 0 });
       await local('brain_remember', { content: 'Payouts run at nine.' });
       await local('brain_remember', { content: 'Never deploy on Fridays.', tier: 1 });
-      await team.call('brain_remember', { content: 'Payouts run at nine.', tier: 1 });
+      await teammate.call('brain_remember', { content: 'Payouts run at nine.', tier: 1 });
       await visit('memory?brain=local');
       await askToCopyAll(page);
       await see(dialog(page), 'Also share 1 identity note');
@@ -78,7 +77,7 @@ describeWindow('copying to the team', () => {
       await see(dialog(page), 'Copied 1 memory to your team');
       await see(dialog(page), 'Your team already had: 1');
       await see(dialog(page), 'because they say who you are: 1');
-      const wakeUp = async () => (await team.call('brain_wake_up')).memories.map(({ content }: any) => content);
+      const wakeUp = async () => (await teammate.call('brain_wake_up')).memories.map(({ content }: any) => content);
       expect(await wakeUp()).toEqual(['Never deploy on Fridays.', 'Payouts run at nine.']);
 
       await press(page, 'Done');
@@ -96,7 +95,7 @@ describeWindow('copying to the team', () => {
 
   withTeam(
     'facts and links go too, once, and a link to what stays is counted',
-    async ({ page, visit, team, local }) => {
+    async ({ page, visit, teammate, local }) => {
       const fact = { subject: 'Dana', predicate: 'runs', object: 'Payments', valid_from: '2024-03-01' };
       const notes = [
         { content: 'I am looking for another job.', tier: 0 },
@@ -106,7 +105,7 @@ describeWindow('copying to the team', () => {
       const ids = [];
       for (const note of notes) ids.push((await local('brain_remember', note)).id);
       for (const to_id of ids.slice(0, 2)) await local('brain_link', { from_id: ids[2], to_id, relation: 'related' });
-      const { id } = await team.call('brain_remember', { content: 'Bo audits payments.' });
+      const { id } = await teammate.call('brain_remember', { content: 'Bo audits payments.' });
       await visit('memory?brain=local');
 
       for (const headline of ['Copied 1 memory', 'Copied 0 memories']) {
@@ -115,18 +114,18 @@ describeWindow('copying to the team', () => {
         await see(dialog(page), headline);
         await see(dialog(page), 'was not copied with them: 1');
         await press(page, 'Done');
-        expect((await team.call('brain_kg_timeline', { entity: 'Payments' })).facts).toMatchObject([
+        expect((await teammate.call('brain_kg_timeline', { entity: 'Payments' })).facts).toMatchObject([
           { subject: 'Dana', valid_from: expect.stringContaining('2024-03-01') },
           { subject: 'Bo', memory_id: id },
         ]);
-        expect(await team.call('brain_traverse', { id })).toMatchObject({ total: 2, links: [{ from_id: id }] });
+        expect(await teammate.call('brain_traverse', { id })).toMatchObject({ total: 2, links: [{ from_id: id }] });
       }
     },
   );
 
   withTeam(
     'a correction replaces the team’s copy, unless a teammate corrected it first',
-    async ({ page, visit, team, local }) => {
+    async ({ page, visit, teammate, local }) => {
       const lease = await local('brain_remember', { content: 'We move out in June.' });
       const rent = await local('brain_remember', { content: 'The rent is 900.' });
       await visit('memory?brain=local');
@@ -134,8 +133,8 @@ describeWindow('copying to the team', () => {
       await press(dialog(page), 'Copy');
       await see(page, 'Copied 2 memories');
 
-      const [teamRent] = (await team.call('brain_recall', { query: 'rent' })).results;
-      await team.call('brain_remember', { content: 'The rent is 950.', supersedes: teamRent.id });
+      const [teamRent] = (await teammate.call('brain_recall', { query: 'rent' })).results;
+      await teammate.call('brain_remember', { content: 'The rent is 950.', supersedes: teamRent.id });
       await local('brain_remember', { content: 'The rent is 990.', supersedes: rent.id });
       const draft = await local('brain_remember', { content: 'A draft that nobody should see.', supersedes: lease.id });
       await local('brain_remember', { content: 'Our lease ends during July.', supersedes: draft.id });
@@ -143,7 +142,7 @@ describeWindow('copying to the team', () => {
       await askToCopyAll(page);
       await press(dialog(page), 'Copy');
       await see(dialog(page), 'a teammate has corrected the same note in another way: 1');
-      const { memories } = await team.call('brain_list');
+      const { memories } = await teammate.call('brain_list');
       expect(memories.map(({ content, superseded }: any) => [content, superseded === true])).toEqual([
         ['Our lease ends during July.', false],
         ['The rent is 950.', false],

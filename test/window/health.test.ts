@@ -11,12 +11,11 @@ import {
   press,
   region,
   see,
-  startTeam,
+  skipFirstRun,
   test,
   writeFile,
 } from './support.ts';
 
-const SET_UP = { theme: 'system', brainChosen: true, setUp: true } as const;
 const cursorFile = (folder: string) => join(folder, '.cursor', 'mcp.json');
 const seeState = (page, words: string) => see(page.getByRole('navigation'), words);
 const callAt = (at: number, outcome = 'ok', client = 'claude-ai') => ({
@@ -37,9 +36,8 @@ async function signedIn(app, team) {
 }
 
 describeWindow('what the window says of its health', () => {
-  test('a blocked member is told so, until the block is lifted', async ({ page, visit, app, agent, folder }) => {
-    await app.kept.preferences.set(SET_UP);
-    const team = await startTeam(folder);
+  test('a blocked member is told so, until the block is lifted', async ({ page, visit, app, agent, team }) => {
+    await skipFirstRun(app);
     await signedIn(app, team);
     const members = await team.store.members('acme');
     await members.update('member@acme.test', { blocked: 1 });
@@ -81,7 +79,7 @@ describeWindow('what the window says of its health', () => {
     app,
     folder,
   }) => {
-    await app.kept.preferences.set(SET_UP);
+    await skipFirstRun(app);
     writeFile(cursorFile(folder), {});
     await app.clients.apply('cursor', 'connect');
     writeFile(cursorFile(folder), '{ }');
@@ -97,7 +95,7 @@ describeWindow('what the window says of its health', () => {
     app,
     folder,
   }) => {
-    await app.kept.preferences.set(SET_UP);
+    await skipFirstRun(app);
     const [personas, file, text] = [
       join(folder, 'personas'),
       'chief-of-staff.md',
@@ -114,14 +112,7 @@ describeWindow('what the window says of its health', () => {
     await page.getByLabel('Personas folder').waitFor();
   });
 
-  test('the first run does not say "It works" while the server is down', async ({
-    page,
-    visit,
-    app,
-    agent,
-    folder,
-  }) => {
-    const team = await startTeam(folder);
+  test('the first run does not say "It works" while the server is down', async ({ page, visit, app, agent, team }) => {
     await signedIn(app, team);
     const claude = await agent();
     await claude.call('brain_whoami');
@@ -157,12 +148,11 @@ describeWindow('what the window says of its health', () => {
     await see(page, '200 of 620 calls');
   });
 
-  test('Diagnostics leaves addresses as they are, and gives local times', async ({ page, visit, app, folder }) => {
+  test('Diagnostics leaves addresses as they are, and gives local times', async ({ page, visit, app, team }) => {
     await app.host.run('brain_remember', { content: 'One.' }, app.host.origin('claude-ai'));
     await (await app.host.group('brain')).backup.renewIfDue();
     await visit('diagnostics');
     await see(region(page, 'Checks'), /made \w+ \d+, \d{4}/);
-    const team = await startTeam(folder);
     await signedIn(app, team);
     await press(page, 'Check again');
     await see(region(page, 'Checks'), /^http:\/\/127\.0\.0\.1/);
@@ -195,7 +185,7 @@ describeWindow('what the window says of its health', () => {
   });
 
   test('a long client name widens no page, and a click outside closes Jump to', async ({ page, visit, app, agent }) => {
-    await app.kept.preferences.set(SET_UP);
+    await skipFirstRun(app);
     await page.setViewportSize({ width: 760, height: 520 });
     await (await agent('W'.repeat(80))).call('brain_list');
     for (const route of ['home', 'clients', 'diagnostics?tab=calls']) {

@@ -14,7 +14,6 @@ import {
   press,
   region,
   see,
-  startTeam,
   test,
   writeFile,
 } from './support.ts';
@@ -153,9 +152,8 @@ describeWindow('the Memory page', () => {
     page,
     visit,
     app,
-    folder,
+    team,
   }) => {
-    const team = await startTeam(folder);
     await joinTeam(app, team.url, await team.key('acme', 'write'));
     await visit('memory');
     await press(page, 'Add memory');

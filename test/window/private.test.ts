@@ -8,7 +8,7 @@ import {
   joinTeam,
   press,
   see,
-  startTeam,
+  skipFirstRun,
   test,
 } from './support.ts';
 
@@ -17,12 +17,11 @@ describeWindow('private and queued notes', () => {
     page,
     visit,
     app,
-    folder,
+    team,
   }) => {
-    const server = await startTeam(folder);
-    const relay = await startRelay(server.url);
-    await joinTeam(app, relay.url, await server.key('acme', 'write'));
-    const chair = await server.connect('acme', 'write', 'chair');
+    const relay = await startRelay(team.url);
+    await joinTeam(app, relay.url, await team.key('acme', 'write'));
+    const chair = await team.connect('acme', 'write', 'chair');
     await chair.call('brain_remember', { content: 'Norvik pays in euros.' });
     async function add(content: string, choose: () => Promise<unknown>) {
       await visit('memory');
@@ -54,7 +53,7 @@ describeWindow('private and queued notes', () => {
       relay.set('down');
     });
     await see(page, 'until your team’s server is back');
-    await server.store.domains.restrict('acme', 'board', ['key:chair']);
+    await team.store.domains.restrict('acme', 'board', ['key:chair']);
     relay.set('up');
     await visit('home');
     await see(page, '1 note was refused');
@@ -70,17 +69,16 @@ describeWindow('private and queued notes', () => {
     page,
     visit,
     app,
-    folder,
     local,
+    team,
   }) => {
-    const server = await startTeam(folder);
-    const ben = await server.connect('acme', 'write', 'ben');
+    const ben = await team.connect('acme', 'write', 'ben');
     for (const figure of [12, 14]) {
       await local('brain_remember', { content: `My Norvik offer is ${figure} thousand.` });
       await ben.call('brain_remember', { content: `The delivery fee is ${figure} dollars.` });
     }
-    await joinTeam(app, server.url, await server.key('acme', 'write'));
-    await app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
+    await joinTeam(app, team.url, await team.key('acme', 'write'));
+    await skipFirstRun(app);
     await visit('home');
     await see(page, '2 pairs of notes');
     await press(page, 'Review');

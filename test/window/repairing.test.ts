@@ -14,12 +14,12 @@ import {
   press,
   region,
   see,
+  skipFirstRun,
   startTeam,
   test,
   writeFile,
 } from './support.ts';
 
-const SET_UP = { theme: 'system', brainChosen: true, setUp: true } as const;
 const DAMAGED = 'This computer’s brain is damaged';
 
 /** The app turns away a launcher with other network settings, which then holds the files open itself. */
@@ -38,7 +38,7 @@ describeWindow('repairs in the window', () => {
     folder,
     home,
   }) => {
-    await app.kept.preferences.set(SET_UP);
+    await skipFirstRun(app);
     const { backup } = await app.host.group('brain');
     const [claude, cursor] = [await agent(), await selfServing(folder)];
     await claude.call('brain_remember', { content: 'The lease ends in June.' });
@@ -87,7 +87,7 @@ describeWindow('repairs in the window', () => {
     agent,
     home,
   }) => {
-    await app.kept.preferences.set(SET_UP);
+    await skipFirstRun(app);
     writeFile(join(home, 'brain.db'), 'Not a database. '.repeat(100));
     const claude = await agent();
     await visit('home');
@@ -107,7 +107,7 @@ describeWindow('repairs in the window', () => {
     folder,
     home,
   }) => {
-    await app.kept.preferences.set(SET_UP);
+    await skipFirstRun(app);
     writeFile(join(folder, '.cursor', 'mcp.json'), {});
     const cursor = await selfServing(folder);
     await cursor.call('brain_list');
@@ -128,7 +128,7 @@ describeWindow('repairs in the window', () => {
   test.for(['{"BRAIN_URL": ', '', '[]'])(
     'settings damaged to %j come back with their team, and no note strays meanwhile',
     async (text, { page, visit, app, agent, folder, home }) => {
-      await app.kept.preferences.set(SET_UP);
+      await skipFirstRun(app);
       const team = await startTeam(folder);
       const settings = { BRAIN_URL: team.url, FRAME_TOKEN_STORE: 'file', brainUrlSaved: true };
       await (await app.host.remote()).saveKey(settings, await team.key('acme', 'write'));

@@ -14,7 +14,6 @@ import {
   press,
   region,
   see,
-  startTeam,
   test,
   writeFile,
 } from './support.ts';
@@ -116,11 +115,10 @@ describeWindow('setting up in the window', () => {
   test('joining a team signs in through the provider and copies only the chosen memories', async ({
     page,
     visit,
-    folder,
     app,
     agent,
+    team,
   }) => {
-    const team = await startTeam(folder);
     const claude = await agent();
     for (const content of ['Payouts run at nine.', 'My dentist is on Friday.'])
       await claude.call('brain_remember', { content });

@@ -13,7 +13,6 @@ import {
   press,
   region,
   see,
-  startTeam,
   test,
 } from './support.ts';
 
@@ -93,8 +92,8 @@ describeWindow('sources and docs in the window', () => {
     visit,
     folder,
     app,
+    team,
   }) => {
-    const team = await startTeam(folder);
     await joinTeam(app, team.url, await team.key('acme', 'write'));
     const teammate = await team.connect('acme', 'read');
     await visit('home');
@@ -113,9 +112,9 @@ describeWindow('sources and docs in the window', () => {
     folder,
     app,
     local,
+    team,
   }) => {
     await local('brain_import', { path: put(join(folder, 'Handbook'), FILES) });
-    const team = await startTeam(folder);
     await joinTeam(app, team.url, await team.key('acme', 'write'));
     await visit('memory?tab=docs&brain=local&domain=default&path=Travel');
     const doc = region(page, 'Doc');

@@ -1,4 +1,4 @@
-import { choose, describeWindow, gone, see, test } from './support.ts';
+import { choose, describeWindow, gone, see, skipFirstRun, test } from './support.ts';
 
 describeWindow('an open window', () => {
   test('follows what a client does to docs and to the open memory', async ({ page, visit, agent }) => {
@@ -17,7 +17,7 @@ describeWindow('an open window', () => {
   });
 
   test('does not call an old event "just now"', async ({ page, visit, app }) => {
-    await app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
+    await skipFirstRun(app);
     await app.host.run('brain_list', {}, app.host.origin('claude-ai'));
     await page.clock.install();
     await visit('home');

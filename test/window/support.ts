@@ -8,7 +8,7 @@ import { chromiumPath, launchChromium } from '../../bench/support/chromium.ts';
 import { readEnvironment } from '../../src-main/base/environment.ts';
 import { type App, createApp } from '../../src-main/panel/app.ts';
 import { serveOnLoopback } from '../../src-main/panel/loopback.ts';
-import { userIn } from '../panel/support.ts';
+import { startTeam, userIn } from '../panel/support.ts';
 import { connectStdio } from '../support/commands.ts';
 import { test as base } from '../support/fixtures.ts';
 import { describeWith } from '../support/parts.ts';
@@ -26,6 +26,8 @@ export function describeWindow(title: string, suite: () => void) {
   });
 }
 
+export type Team = Awaited<ReturnType<typeof startTeam>>;
+
 type Fixtures = {
   /** The real app on loopback. `links` are those that it would have opened in the user's browser. */
   app: App & { url: string; links: string[]; stopServing(): void };
@@ -33,6 +35,8 @@ type Fixtures = {
   visit(route: string): Promise<void>;
   /** Calls a tool on this computer's brain, whichever one the settings choose. */
   local(tool: string, input?: object): Promise<any>;
+  /** A team's server, which the app has not joined. */
+  team: Team;
   /** A real MCP client on the built launcher, announcing this name. */
   agent(name?: string): ReturnType<typeof connectStdio>;
 };
@@ -70,9 +74,12 @@ export const test = base.extend<Fixtures>({
       const origin = app.host.origin('test');
       return app.host.callAs({ ...origin, settings: { ...origin.settings, BRAIN_URL: '' } })(tool, input);
     }),
+  team: async ({ folder }, use) => use(await startTeam(folder)),
   agent: ({ folder, app: _ }, use) =>
     use((client = 'claude-ai') => connectStdio({ env: userIn(folder), cwd: folder, client })),
 });
+
+export const skipFirstRun = (app: App) => app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
 
 export async function joinTeam(app: App, address: string, key = '') {
   const body = JSON.stringify({ address, key });

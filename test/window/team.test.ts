@@ -22,10 +22,9 @@ describeWindow('joining and leaving a team', () => {
     page,
     visit,
     app,
-    folder,
     local,
+    team,
   }) => {
-    const team = await startTeam(folder);
     const gateway = await slowGateway(team.url, '/whoami');
     await visit('settings');
     await press(page, 'Join a team…');
@@ -79,8 +78,8 @@ describeWindow('joining and leaving a team', () => {
     visit,
     app,
     folder,
+    team,
   }) => {
-    const team = await startTeam(folder);
     const BRAIN_API_KEY = await team.key('acme', 'write');
     const entry = (env: object) => ({ command: process.execPath, args: [commandPath()], env });
     const file = writeFile(join(folder, '.cursor', 'mcp.json'), {
@@ -112,8 +111,7 @@ describeWindow('joining and leaving a team', () => {
     });
   });
 
-  test('a wrong, read-only or revoked key is explained in the window’s words', async ({ page, visit, folder }) => {
-    const team = await startTeam(folder);
+  test('a wrong, read-only or revoked key is explained in the window’s words', async ({ page, visit, team }) => {
     const key = await team.key('acme', 'read', 'laptop');
     await visit('settings');
     await press(page, 'Join a team…');
@@ -148,9 +146,8 @@ describeWindow('joining and leaving a team', () => {
     page,
     visit,
     app,
-    folder,
+    team,
   }) => {
-    const team = await startTeam(folder);
     await joinTeam(app, team.url);
     await visit('settings');
     await press(page, 'Sign in with Google');

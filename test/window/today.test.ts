@@ -10,6 +10,7 @@ import {
   press,
   region,
   see,
+  skipFirstRun,
   test,
   writeFile,
 } from './support.ts';
@@ -23,7 +24,7 @@ describeWindow("The day's page", () => {
     visit,
     local,
   }) => {
-    await app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
+    await skipFirstRun(app);
     await local('brain_remember', { content: `File the return. ${MARKUP}`, due: inDays(-2), owner: 'Maren' });
     await local('brain_remember', { content: 'Renew the insurance.', due: inDays(40) });
     await local('brain_doc_write', { path: 'rota', domain: 'ops', content: 'Two riders cover the harbour.' });
@@ -57,7 +58,7 @@ describeWindow("The day's page", () => {
     local,
     folder,
   }) => {
-    await app.kept.preferences.set({ theme: 'system', brainChosen: true, setUp: true });
+    await skipFirstRun(app);
     const rows = Array.from({ length: 30 }, (_, n) => `Folder size ${n},${n}.50`);
     writeFile(join(folder, 'Office', 'Prices (new).csv'), ['Item,Price', ...rows, 'Toner,94.00'].join('\n'));
     for (const day of ['2025-11-10', '2025-12-15'])
