@@ -67,15 +67,13 @@ async function earlierCopies(
 }
 
 const triplesOf = ({ facts }: WholeMemory) =>
-  facts
-    .slice(0, FACTS_AT_ONCE)
-    .map(({ subject, predicate, object, valid_from, valid_to }) => ({
-      subject,
-      predicate,
-      object,
-      valid_from,
-      valid_to,
-    }));
+  facts.slice(0, FACTS_AT_ONCE).map(({ subject, predicate, object, valid_from, valid_to }) => ({
+    subject,
+    predicate,
+    object,
+    valid_from,
+    valid_to,
+  }));
 
 async function copyOne(request: CopyRequest, id: string): Promise<Copy> {
   const { source, team, withIdentity } = request;

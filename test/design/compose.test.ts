@@ -1,7 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PNG } from 'pngjs';
 import { expect } from 'vitest';
 import { jsonBytes, REPLY_BUDGET } from '../../src-main/base/budget.ts';
+import { FAMILY, ownFont } from '../brand/kit-support.ts';
 import { connectStdio } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
 import { HERO, PHONE } from './screens.ts';
@@ -72,6 +74,50 @@ test("colours come from the caller's brand kit, and an unknown one lists them", 
     path: '/tree/children/0/fill',
     fix: expect.stringMatching(/accent.*brand-red/),
   });
+});
+
+test("text is set, measured and drawn in the brand's font", async ({ folder, connect }) => {
+  mkdirSync(join(folder, 'kit'));
+  writeFileSync(join(folder, 'kit', 'own.ttf'), ownFont());
+  writeFileSync(
+    join(folder, 'kit', 'brand.css'),
+    '@font-face { font-family: Display; src: url(own.ttf); } :root { --font-heading: Display; }',
+  );
+  const path = writeDesign(folder, []);
+  const user = await connect({ FRAME_BRAND_DIR: join(folder, 'kit') });
+  const tree = frame({ align: 'start' }, text('iiiiiiiiii', { fontSize: 50 }), text('Body'));
+  await editor(user, path).edit('compose', { tree });
+
+  // Every letter of this font is 0.6 em wide, where Inter's i is under 0.3.
+  const [, heading, body] = nodesIn(path);
+  expect([heading.fontFamilies, body.fontFamilies]).toEqual([[FAMILY, 'Inter'], ['Inter']]);
+  expect(Math.abs(heading.width - 300)).toBeLessThanOrEqual(1);
+  const outputPath = join(folder, 'heading.png');
+  expect((await user.call('brings_render', { path, nodeId: heading.id, outputPath })).notes).toEqual([]);
+  const { data, width } = PNG.sync.read(readFileSync(outputPath));
+  expect(data.some((alpha, at) => at % 4 === 3 && alpha > 0 && (at >> 2) % width > 270)).toBe(true);
+
+  const lost = await connect({ FRAME_BRAND_DIR: join(folder, 'gone') });
+  const { notes } = await lost.call('brings_render', { path, outputPath: join(folder, 'plain.png') });
+  expect(notes).toEqual([expect.stringContaining(`${FAMILY} is drawn in Inter`)]);
+});
+
+test('a font that a PNG cannot show is left out, and the reply says so', async ({ folder, connect }) => {
+  mkdirSync(join(folder, 'kit'));
+  writeFileSync(join(folder, 'kit', 'own.woff'), ownFont());
+  const path = writeDesign(folder, []);
+  const { edit } = editor(await connect({ FRAME_BRAND_DIR: join(folder, 'kit') }), path);
+  expect((await edit('compose', { tree: text('Hello') })).warnings).toMatchObject([{ code: 'text.font' }]);
+  expect(nodesIn(path)[0].fontFamilies).toEqual(['Inter']);
+});
+
+test('a picture names a text that an edit has made taller than its box', async ({ folder, connection }) => {
+  const path = writeDesign(folder, []);
+  const { edit } = editor(connection, path);
+  const { Title } = byName(await edit('compose', { tree: frame({}, text('Short', { name: 'Title', width: 120 })) }));
+  await edit('set_node_properties', { nodeId: Title.id, content: LONG });
+  const { notes } = await connection.call('brings_render', { path, format: 'svg' });
+  expect(notes).toEqual([expect.stringMatching(/taller than its box.*"Title"/)]);
 });
 
 test('a colour may be written as in CSS, and text on the accent has a name', async ({ folder, connection }) => {

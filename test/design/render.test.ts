@@ -163,7 +163,7 @@ test('text is aligned, wrapped, and shown in full even where its stored box is t
   expect(inkBetween(90, 114)).toEqual(near(0, bounds.width - 1));
   expect(bounds).toMatchObject({ width: expect.closeTo(338, -1), height: 168 });
   expect(inkBetween(120, 168)[1]).toBeLessThan(200);
-  expect(notes).toEqual([]);
+  expect(notes).toEqual([expect.stringContaining('taller than its box')]);
 });
 
 test('Cyrillic and Greek are measured and drawn in Inter', async ({ folder, connection }) => {
@@ -313,7 +313,7 @@ test('the window sees pages, pictures and changes without a call being logged', 
     frames: [],
     pages: [{ id: PAGE, name: 'Page 1', nodes: 1 }],
   });
-  expect(String((await design.picture(path, { format: 'svg' })).bytes)).toContain('#ff0000');
+  expect(String((await design.picture(path, { format: 'svg' }, {})).bytes)).toContain('#ff0000');
   expect(design.stamp(path)).toBe(stamp);
   expect(design.stamp(writeDesign(folder, rectangles(2)))).not.toBe(stamp);
   expect(await (await host.activity.calls()).recent(1)).toEqual([]);

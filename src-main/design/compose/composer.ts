@@ -65,6 +65,17 @@ function outgrown(root: Placed['node'], room: Size | undefined): DesignError[] {
   return [new DesignError('layout.overflow', '/tree', message, 'If it covers them, replace the whole screen instead.')];
 }
 
+const fontsLeftOut = ({ undrawable }: Typesetter): DesignError[] =>
+  undrawable.map(
+    (family) =>
+      new DesignError(
+        'text.font',
+        '/tree',
+        `Text is in Inter, because designs cannot draw the brand's ${family} from a variable font or a WOFF file.`,
+        'Tell the user that its static TTF, OTF or WOFF2 files would work.',
+      ),
+  );
+
 export class Composer {
   static async load(typesetter: Typesetter): Promise<Composer> {
     return new Composer(await FlexLayout.load(typesetter), typesetter);
@@ -82,7 +93,7 @@ export class Composer {
       const slot = replaceId ? slotOf(design, replaceId) : newSlot(design, composition);
       const room = roomOf(slot);
       const sized = tree.type === 'ellipse' ? tree : { ...tree, width: tree.width ?? room?.width };
-      const root = this.layout.place(styled(sized, slot.id, slot.parentId, palette));
+      const root = this.layout.place(styled(sized, slot.id, slot.parentId, { palette, fonts: this.typesetter.brand }));
       const [a, b, c, d, x, y] = slot.transform;
       root.node.transform = [a, b, c, d, composition.x ?? x, composition.y ?? y];
 
@@ -92,7 +103,11 @@ export class Composer {
       return {
         ...change,
         targets: nodes.filter((placed) => placed === root || placed.given.name).map(({ node }) => node.id),
-        warnings: [...outgrown(root.node, room), ...warningsOf(nodes, change.after, this.typesetter)],
+        warnings: [
+          ...fontsLeftOut(this.typesetter),
+          ...outgrown(root.node, room),
+          ...warningsOf(nodes, change.after, this.typesetter),
+        ],
       };
     };
   }

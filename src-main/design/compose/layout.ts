@@ -1,5 +1,6 @@
 // Flex layout. Yoga does the arithmetic, and asks our typesetter how much room each text needs.
 import { Align, Edge, FlexDirection, Gutter, Justify, loadYoga, type Node, Wrap, type Yoga } from 'yoga-layout/load';
+import { lazy } from '../../base/lazy.ts';
 import { translation } from '../model/matrix.ts';
 import type { Point, Size, TextNode } from '../model/types.ts';
 import type { Typesetter } from '../render/typesetter.ts';
@@ -42,21 +43,25 @@ function setFlow(flex: Node, given: TreeNode): void {
   for (const [side, length] of paddingOf(given).entries()) flex.setPadding(EDGES[side] as Edge, length);
 }
 
-export class FlexLayout {
-  readonly #config: ReturnType<Yoga['Config']['create']>;
+type Engine = { yoga: Yoga; config: ReturnType<Yoga['Config']['create']> };
 
+const engine = lazy(async (): Promise<Engine> => {
+  const yoga = await loadYoga();
+  const config = yoga.Config.create();
+  // Yoga's own rounding widens text boxes, which lets them overlap their neighbours.
+  config.setPointScaleFactor(0);
+  return { yoga, config };
+});
+
+export class FlexLayout {
   static async load(typesetter: Typesetter): Promise<FlexLayout> {
-    return new FlexLayout(await loadYoga(), typesetter);
+    return new FlexLayout(await engine(), typesetter);
   }
 
   constructor(
-    private readonly yoga: Yoga,
+    private readonly engine: Engine,
     private readonly typesetter: Typesetter,
-  ) {
-    this.#config = yoga.Config.create();
-    // Yoga's own rounding widens text boxes, which lets them overlap their neighbours.
-    this.#config.setPointScaleFactor(0);
-  }
+  ) {}
 
   place(root: Styled): Placed {
     const box = this.#boxOf(root, false);
@@ -72,7 +77,7 @@ export class FlexLayout {
   #boxOf(styled: Styled, isWidthGiven: boolean): Box {
     const { given, node } = styled;
     const { width, height } = sizeOf(given);
-    const flex = this.yoga.Node.create(this.#config);
+    const flex = this.engine.yoga.Node.create(this.engine.config);
     flex.setWidth(width);
     flex.setHeight(height);
     // The format allows nothing smaller. It also makes a rectangle without a height a divider.

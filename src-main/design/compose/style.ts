@@ -5,7 +5,7 @@ import { DesignError } from '../errors.ts';
 import { IDENTITY } from '../model/matrix.ts';
 import { paintOf } from '../model/paint.ts';
 import type { EllipseNode, FrameNode, Paint, RectangleNode, TextNode } from '../model/types.ts';
-import { FONT_FAMILY } from '../render/fonts.ts';
+import { type BrandFonts, FONT_FAMILY } from '../render/fonts.ts';
 import type { TreeNode } from './tree.ts';
 
 const NAME_FROM_TEXT = 40;
@@ -16,6 +16,8 @@ const LEAST_LINE_HEIGHT = 4;
 
 /** The brand's colours as hex, by names such as `accent`. */
 export type Palette = ReadonlyMap<string, string>;
+
+export type Brand = { palette: Palette; fonts: BrandFonts };
 
 export type Composable = FrameNode | RectangleNode | EllipseNode | TextNode;
 
@@ -41,13 +43,25 @@ function nameOf({ name, text, type }: TreeNode): string {
   return name ?? (excerpt || type.charAt(0).toUpperCase() + type.slice(1));
 }
 
-function nodeOf(given: TreeNode, id: string, parentId: string | null, pointer: string, palette: Palette): Composable {
+function nodeOf(
+  given: TreeNode,
+  id: string,
+  parentId: string | null,
+  pointer: string,
+  { palette, fonts }: Brand,
+): Composable {
   const { type, fill, strokeWidth, strokeColor = strokeWidth ? 'line' : undefined, opacity = 1 } = given;
   const filled = (colour: string): Paint => paintFor(colour, palette, `${pointer}/fill`);
   const common = { ...newNode(id, nameOf(given), parentId, IDENTITY), opacity, width: 1, height: 1 };
   if (type === 'text') {
     const { text: content = '', fontSize = 16, fontWeight = 400, horizontalAlign = 'left' } = given;
-    const font = { fontFamilies: [FONT_FAMILY], fontWeight, fontSize, lineHeight: lineHeightOf(given) };
+    const family = (fontSize < HEADING_SIZE ? fonts.text : fonts.heading)?.family;
+    const font = {
+      fontFamilies: [...(family ? [family] : []), FONT_FAMILY],
+      fontWeight,
+      fontSize,
+      lineHeight: lineHeightOf(given),
+    };
     return { ...common, type, content, ...font, horizontalAlign, layoutMode: 'autoWidth', fill: filled(fill ?? 'ink') };
   }
   const stroke = strokeColor
@@ -62,16 +76,10 @@ function nodeOf(given: TreeNode, id: string, parentId: string | null, pointer: s
   return type === 'ellipse' ? { ...shape, type } : { ...shape, type, cornerRadii };
 }
 
-export function styled(
-  given: TreeNode,
-  id: string,
-  parentId: string | null,
-  palette: Palette,
-  pointer = '/tree',
-): Styled {
-  const node = nodeOf(given, id, parentId, pointer, palette);
+export function styled(given: TreeNode, id: string, parentId: string | null, brand: Brand, pointer = '/tree'): Styled {
+  const node = nodeOf(given, id, parentId, pointer, brand);
   const children = (given.children ?? []).map((child, index) =>
-    styled(child, crypto.randomUUID(), id, palette, `${pointer}/children/${index}`),
+    styled(child, crypto.randomUUID(), id, brand, `${pointer}/children/${index}`),
   );
   if (node.type === 'frame') node.childIds = children.map((child) => child.node.id);
   return { given, pointer, node, children };

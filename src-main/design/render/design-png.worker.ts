@@ -28,17 +28,13 @@ function coarsePng({ width, height, pixels }: Pixels): Buffer {
   return PNG.sync.write({ width, height, data: pixels } as PNG, options);
 }
 
-export type PngOrder = { svg: string; fallbackFonts: string[]; coarseOverBytes?: number };
+export type PngOrder = { svg: string; moreFonts: string[]; coarseOverBytes?: number };
 
 const jobs = {
-  async png({
-    svg,
-    fallbackFonts,
-    coarseOverBytes = Infinity,
-  }: PngOrder): Promise<{ png: Uint8Array; isCoarse: boolean }> {
-    const fallbacks = await Promise.all(fallbackFonts.map((path) => readFile(path)));
+  async png({ svg, moreFonts, coarseOverBytes = Infinity }: PngOrder): Promise<{ png: Uint8Array; isCoarse: boolean }> {
+    const more = await Promise.all(moreFonts.map((path) => readFile(path)));
     const font = {
-      fontBuffers: [...(await fonts()), ...fallbacks],
+      fontBuffers: [...(await fonts()), ...more],
       defaultFontFamily: FONT_FAMILY,
       sansSerifFamily: FONT_FAMILY,
     };

@@ -6,8 +6,9 @@ import { type Bounds, boundsOf } from '../model/bounds.ts';
 import type { Design } from '../model/design.ts';
 import type { Size } from '../model/types.ts';
 import type { PngJobs, PngOrder } from './design-png.worker.ts';
-import { FONT_FAMILY } from './fonts.ts';
+import { type BrandFonts, FONT_FAMILY } from './fonts.ts';
 import { Scene } from './scene.ts';
+import type { Typesetter } from './typesetter.ts';
 
 const MAX_PNG_SIDE = 16_384;
 const MAX_PNG_PIXELS = 40_000_000;
@@ -51,15 +52,25 @@ function scaleFor({ width, height }: Size, { format, scale, fitWithin = Infinity
   );
 }
 
-function fontNotes({ otherFamilies, lacking }: Scene): string[] {
+function fontNotes({ otherFamilies, lackingInBrand, lacking }: Scene): string[] {
   const families = [...otherFamilies].slice(0, 5).join(', ');
   const characters = [...lacking].slice(0, 10).join('');
+  const notInBrand = [...lackingInBrand].slice(0, 10).join('');
   return [
+    notInBrand && `The brand's font lacks ${notInBrand}, so a text that holds any is drawn in ${FONT_FAMILY}.`,
     families && `Text in ${families} is drawn in ${FONT_FAMILY}. An SVG keeps the font's name.`,
     characters &&
       `${FONT_FAMILY} lacks ${characters}. ` +
         'This PNG tries the installed fonts, and may show boxes or gaps, as for emoji. The document and an SVG keep the text.',
   ].filter(Boolean);
+}
+
+function overflowNotes({ overflowing }: Scene): string[] {
+  const names = overflowing.slice(0, 5).map((name) => JSON.stringify(name.slice(0, 40).toWellFormed()));
+  const more = overflowing.length > names.length ? ` and ${overflowing.length - names.length} more` : '';
+  return names.length > 0
+    ? [`Text is taller than its box, and may cover what is below: ${names.join(', ')}${more}.`]
+    : [];
 }
 
 async function rasterise(worker: IdleWorker<PngJobs>, order: PngOrder, isLarge: boolean): ReturnType<PngJobs['png']> {
@@ -83,10 +94,16 @@ async function rasterise(worker: IdleWorker<PngJobs>, order: PngOrder, isLarge: 
 /** Gives the paths of installed fonts that hold these code points. */
 type FindFonts = (codePoints: number[]) => Promise<string[]>;
 
+/** A renderer for one caller, who has one brand's fonts. */
+export type Painter = {
+  typesetter(): Promise<Typesetter>;
+  render(design: Design, request: PictureRequest): Promise<Picture>;
+};
+
 /** Draws pages and nodes. Fonts and the rasteriser load on first use. */
 export class Renderer {
-  readonly typesetter = lazy(async () => new (await import('./typesetter.ts')).Typesetter());
   readonly #workers = new Workers<PngJobs>('design-png', WORKER_IDLE_MS);
+  #latest?: { stamp: string; typesetter: Typesetter };
   #fallback = { searched: new Set<string>(), fonts: [] as string[] };
 
   constructor(private readonly findFonts: FindFonts) {}
@@ -95,12 +112,22 @@ export class Renderer {
     return this.#workers.release();
   }
 
+  /** `stamp` changes when the fonts do. */
+  painter(brandFonts: () => Promise<BrandFonts & { stamp: string }>): Painter {
+    const typesetter = lazy(async () => {
+      const [{ stamp, ...fonts }, { Typesetter }] = await Promise.all([brandFonts(), import('./typesetter.ts')]);
+      if (this.#latest?.stamp !== stamp) this.#latest = { stamp, typesetter: new Typesetter(fonts) };
+      return this.#latest.typesetter;
+    });
+    return { typesetter, render: async (design, request) => this.#render(design, request, await typesetter()) };
+  }
+
   /** A node is drawn by itself, even if hidden: its ancestors give it their transforms, but no clipping or opacity. */
-  async render(design: Design, request: PictureRequest): Promise<Picture> {
+  async #render(design: Design, request: PictureRequest, typesetter: Typesetter): Promise<Picture> {
     const node = request.nodeId ? existingNode(design, request.nodeId, '/nodeId') : undefined;
     const page = node ? design.pageOf(node.id) : existingPage(design, request.pageId);
     const roots = node ? [{ ...node, visible: true }] : page.rootNodeIds.map((id) => design.node(id));
-    const scene = new Scene(design, roots, await this.typesetter(), request.area);
+    const scene = new Scene(design, roots, typesetter, request.area);
     const bounds = boundsOf(scene.view);
     const scale = scaleFor(bounds, request);
     const [width, height] = [
@@ -111,10 +138,13 @@ export class Renderer {
     const notes = [
       ...(scene.isBlank ? ['There is nothing visible to draw.'] : []),
       ...(node && design.lineage(node.id).some(({ visible }) => !visible) ? ['This node is hidden on its page.'] : []),
+      ...overflowNotes(scene),
     ];
     const picture = { pageId: page.id, bounds, width, height, scale, notes };
     if (request.format === 'svg') return { ...picture, bytes: Buffer.from(svg) };
-    const order = { svg, fallbackFonts: await this.#fontsFor(scene.lacking), coarseOverBytes: request.coarseOverBytes };
+    const own = Object.values(typesetter.brand).flatMap((font) => font?.files.map(({ path }) => path) ?? []);
+    const moreFonts = [...new Set([...own, ...(await this.#fontsFor(scene.lacking))])];
+    const order = { svg, moreFonts, coarseOverBytes: request.coarseOverBytes };
     const long = svg.length > LIGHT_SVG_LENGTH || width * height > LIGHT_PIXELS;
     const { png, isCoarse } = await this.#workers.lend({ long, signal: request.signal }, (worker) =>
       rasterise(worker, order, long),

@@ -53,8 +53,12 @@ export class Scene {
   readonly view: Box;
   /** Families that a PNG shows in the bundled font instead. */
   readonly otherFamilies = new Set<string>();
+  /** Characters for which a text in the brand's font is shown in the bundled one. */
+  readonly lackingInBrand = new Set<string>();
   /** Characters that the bundled font lacks. */
   readonly lacking = new Set<string>();
+  /** The names of texts whose lines run out of the foot of their box. */
+  readonly overflowing: string[] = [];
   readonly #items: Item[];
   #clips = 0;
   #pixel = 0;
@@ -103,9 +107,7 @@ export class Scene {
   #itemOf(node: DesignNode, matrix: Matrix): Item {
     if (node.type === 'text') {
       const layout = this.typesetter.layOut(node);
-      this.#characters += node.content.length;
-      if (node.fontFamilies[0] !== FONT_FAMILY) this.otherFamilies.add(node.fontFamilies[0] as string);
-      for (const character of this.typesetter.lacking(node)) this.lacking.add(character);
+      this.#takeNoteOf(node, layout);
       return { node, matrix, layout, ink: textInk(node, layout, matrix), children: [] };
     }
     const children = this.#itemsOf(
@@ -115,6 +117,16 @@ export class Scene {
     const own = node.type === 'group' ? NOTHING : shapeInk(node, matrix);
     const clips = node.type === 'frame' && node.clipChildren;
     return { node, matrix, children, ink: clips ? own : union(own, inkOf(children)) };
+  }
+
+  #takeNoteOf(text: TextNode, { lines, height }: Layout): void {
+    this.#characters += text.content.length;
+    const lackingInBrand = this.typesetter.lackingInBrand(text);
+    if (!lackingInBrand && text.fontFamilies[0] !== FONT_FAMILY) this.otherFamilies.add(text.fontFamilies[0] as string);
+    for (const character of lackingInBrand ?? []) this.lackingInBrand.add(character);
+    for (const character of this.typesetter.lacking(text)) this.lacking.add(character);
+    if (text.layoutMode === 'fixedBox' && lines.length > 1 && height - text.height >= text.lineHeight / 2)
+      this.overflowing.push(text.name);
   }
 
   #draw(items: Item[], visible: Box): string {
@@ -140,7 +152,8 @@ export class Scene {
   #drawText(text: TextNode, placed: string, matrix: Matrix, layout: Layout): string {
     const smallest = SMALLEST_TEXT_PIXELS[this.#characters > CROWDED_CHARACTERS ? 'crowded' : 'usual'];
     const draw = text.fontSize * Math.hypot(matrix[2], matrix[3]) < smallest * this.#pixel ? textBars : textElements;
-    return `${draw(text, layout, Math.max(text.width, layout.width), placed)}\n`;
+    const shown = this.#pixel ? { ...text, fontFamilies: [this.typesetter.familyOf(text)] } : text;
+    return `${draw(shown, layout, Math.max(text.width, layout.width), placed)}\n`;
   }
 
   /** The stroke goes over the children, so that a border is never hidden. */

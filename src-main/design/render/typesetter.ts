@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { create, type Font } from 'fontkit';
 import { type Bounds, boundsOf, rectangleBox } from '../model/bounds.ts';
 import { multiply, translation } from '../model/matrix.ts';
 import type { Matrix, Size, TextNode } from '../model/types.ts';
-import { readFontFiles } from './fonts.ts';
+import { type BrandFonts, FONT_FAMILY, isDrawable, readFontFiles } from './fonts.ts';
 
 const MAX_KEPT_PAIRS = 50_000;
 const TAB = '    ';
@@ -73,12 +74,56 @@ function wrap(paragraph: string, face: Face, room: number): string[] {
   return [...lines, line.trimEnd()];
 }
 
-/** Lays text out with the metrics of the bundled font, whichever families a node names. */
-export class Typesetter {
-  readonly #faces = readFontFiles().map((bytes) => new Face(create(bytes) as Font));
+const faceIn = (bytes: Buffer): Face => new Face(create(bytes) as Font);
 
-  layOut({ content, fontWeight, fontSize, lineHeight, layoutMode, width }: TextNode): Layout {
-    const face = this.#faceFor(fontWeight);
+/** As CSS chooses: the nearest lighter face for text up to 500, else the nearest heavier. */
+function nearestWeight(faces: Face[], weight: number): Face {
+  const distance = ({ font }: Face): number => {
+    const gap = font['OS/2'].usWeightClass - weight;
+    return Math.abs(gap) + (gap !== 0 && gap > 0 === weight <= 500 ? 1000 : 0);
+  };
+  return faces.reduce((best, face) => (distance(face) < distance(best) ? face : best));
+}
+
+const lackingIn = (face: Face, content: string): string[] =>
+  (content.match(/[^\s!-~\p{Cf}\p{Cc}\p{Cs}\p{VS}]/gu) ?? []).filter((character) => !face.has(character));
+
+/** Lays text out in a font of the brand's if the node names one, and otherwise in the bundled font. */
+export class Typesetter {
+  /** The brand's fonts that a PNG can show. */
+  readonly brand: BrandFonts;
+  /** The brand's families that it cannot. */
+  readonly undrawable: string[];
+  readonly #bundled = readFontFiles().map(faceIn);
+  readonly #own = new Map<string, Face[]>();
+
+  constructor(fonts: BrandFonts = {}) {
+    const [text, heading] = [fonts.text, fonts.heading].map((font) => (font && isDrawable(font) ? font : undefined));
+    this.brand = { text, heading };
+    for (const font of new Set([text, heading]))
+      if (font)
+        this.#own.set(
+          font.family,
+          font.files.map(({ path }) => faceIn(readFileSync(path))),
+        );
+    const families = new Set([fonts.text, fonts.heading].flatMap((font) => font?.family ?? []));
+    this.undrawable = [...families].filter((family) => family !== FONT_FAMILY && !this.#own.has(family));
+  }
+
+  /** The characters of a text that the brand's font lacks. Undefined if the text names no such font. */
+  lackingInBrand({ fontFamilies: [family = ''], fontWeight, content }: TextNode): string[] | undefined {
+    const faces = this.#own.get(family);
+    return faces && lackingIn(nearestWeight(faces, fontWeight), content);
+  }
+
+  /** The family that measures a text and draws it in a PNG. resvg changes a whole line's font for one missing character, so we do. */
+  familyOf(text: TextNode): string {
+    return this.lackingInBrand(text)?.length === 0 ? (text.fontFamilies[0] as string) : FONT_FAMILY;
+  }
+
+  layOut(text: TextNode): Layout {
+    const { content, fontSize, lineHeight, layoutMode, width } = text;
+    const face = this.#faceFor(text);
     const paragraphs = content.replaceAll('\t', TAB).split(/\r\n|[\n\r\u2028\u2029]/);
     const wraps = layoutMode === 'fixedBox';
     const texts = wraps ? paragraphs.flatMap((paragraph) => wrap(paragraph, face, width / fontSize)) : paragraphs;
@@ -109,8 +154,9 @@ export class Typesetter {
   }
 
   /** True if wrapping has to cut a word in two. */
-  splitsWord({ content, fontWeight, fontSize, layoutMode, width }: TextNode): boolean {
-    const face = this.#faceFor(fontWeight);
+  splitsWord(text: TextNode): boolean {
+    const { content, fontSize, layoutMode, width } = text;
+    const face = this.#faceFor(text);
     return (
       layoutMode === 'fixedBox' &&
       (content.match(SPACED_WORD) ?? []).some((word) => face.width(word) > width / fontSize)
@@ -118,17 +164,11 @@ export class Typesetter {
   }
 
   /** The characters of a text that need another font. */
-  lacking({ content, fontWeight }: TextNode): string[] {
-    const face = this.#faceFor(fontWeight);
-    return (content.match(/[^\s!-~\p{Cf}\p{Cc}\p{Cs}\p{VS}]/gu) ?? []).filter((character) => !face.has(character));
+  lacking(text: TextNode): string[] {
+    return lackingIn(this.#faceFor(text), text.content);
   }
 
-  /** As CSS chooses: the nearest lighter face for text up to 500, else the nearest heavier. */
-  #faceFor(weight: number): Face {
-    const distance = ({ font }: Face): number => {
-      const gap = font['OS/2'].usWeightClass - weight;
-      return Math.abs(gap) + (gap !== 0 && gap > 0 === weight <= 500 ? 1000 : 0);
-    };
-    return this.#faces.reduce((best, face) => (distance(face) < distance(best) ? face : best));
+  #faceFor(text: TextNode): Face {
+    return nearestWeight(this.#own.get(this.familyOf(text)) ?? this.#bundled, text.fontWeight);
   }
 }

@@ -25,8 +25,8 @@ export const compose = defineTool({
     ),
   output: largeEditOutput,
   run(input, context) {
-    const edit = Promise.all([context.composer(), context.palette()]).then(([composer, palette]) =>
-      composer.compose(input, palette),
+    const edit = Promise.all([import('../compose/composer.ts'), context.renderer.typesetter(), context.palette()]).then(
+      async ([{ Composer }, typesetter, palette]) => (await Composer.load(typesetter)).compose(input, palette),
     );
     return runLargeEdit('tree.compose', input, context, edit);
   },

@@ -8,7 +8,7 @@ import { imageReply } from '../../base/tool.ts';
 import { DesignError } from '../errors.ts';
 import { createFile, stampOf, writeError } from '../files/document-file.ts';
 import type { Design } from '../model/design.ts';
-import type { Picture, PictureRequest, Renderer } from '../render/renderer.ts';
+import type { Painter, Picture, PictureRequest } from '../render/renderer.ts';
 import { colour, id, optional, path, positive } from './arguments.ts';
 import { defineTool, reporting } from './replies.ts';
 
@@ -16,7 +16,7 @@ import { defineTool, reporting } from './replies.ts';
 const IMAGE_SIDE = 1568;
 const MAX_IMAGE_BYTES = 700_000;
 
-export async function imageOf(renderer: Renderer, design: Design, request: PictureRequest): Promise<Picture> {
+export async function imageOf(renderer: Painter, design: Design, request: PictureRequest): Promise<Picture> {
   const picture = await renderer.render(design, {
     fitWithin: IMAGE_SIDE,
     coarseOverBytes: MAX_IMAGE_BYTES,

@@ -1,15 +1,13 @@
 import * as z from 'zod';
 import { type Call, Reply, toolsNeeding } from '../../base/tool.ts';
-import type { Composer } from '../compose/composer.ts';
 import type { Palette } from '../compose/style.ts';
 import { DesignError } from '../errors.ts';
 import type { DesignStore } from '../files/store.ts';
-import type { Renderer } from '../render/renderer.ts';
+import type { Painter } from '../render/renderer.ts';
 
 type DesignNeeds = {
   store: DesignStore;
-  renderer: Renderer;
-  composer(): Promise<Composer>;
+  renderer: Painter;
   /** The colours of the caller's brand kit. */
   palette(): Promise<Palette>;
   /** As the original server does. Otherwise an edit's list of ids stops where a model's client would cut it off. */

@@ -1,8 +1,9 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import type { Picture } from '../../design/render/renderer.ts';
+import type { Picture, PictureRequest } from '../../design/render/renderer.ts';
 import type { Panel } from '../panel.ts';
 import { json, requiredPath } from '../validate.ts';
+import { windowCaller } from '../window-caller.ts';
 import { pngUrl } from './brand.ts';
 
 const SHOWN_PIXELS = 2_400;
@@ -23,6 +24,8 @@ const shown = ({ bytes, bounds, scale, notes }: Picture) => ({ url: pngUrl(bytes
 export function designRoutes({ host }: Panel) {
   const file = z.object({ path: requiredPath(host.environment.cwd) });
   const page = file.extend({ pageId: z.string().optional() });
+  const draw = async (path: string, request: PictureRequest): Promise<Picture> =>
+    (await host.group('design')).picture(path, request, windowCaller(host).settings);
   return new Hono()
     .get('/recent', async (c) => c.json(await (await host.group('design')).recentFiles()))
     .post('/watch', json(file), async (c) => {
@@ -42,7 +45,7 @@ export function designRoutes({ host }: Panel) {
       const isEmpty = !outline.pages.find(({ id }) => id === pageId)?.nodes;
       const picture = isEmpty
         ? undefined
-        : await design.picture(path, { format: 'png', pageId, scale: 2, fitWithin: SHOWN_PIXELS, background: PAPER });
+        : await draw(path, { format: 'png', pageId, scale: 2, fitWithin: SHOWN_PIXELS, background: PAPER });
       return c.json({ ...outline, stamp, picture: picture && shown(picture) });
     })
     .post('/detail', json(page.extend({ area, scale })), async (c) => {
@@ -54,11 +57,11 @@ export function designRoutes({ host }: Panel) {
         background: PAPER,
         signal: c.req.raw.signal,
       } as const;
-      return c.json(shown(await (await host.group('design')).picture(path, request)));
+      return c.json(shown(await draw(path, request)));
     })
     .post('/export', json(page.extend(exporting)), async (c) => {
       const { path, ...request } = c.req.valid('json');
-      const { bytes, notes } = await (await host.group('design')).picture(path, { ...request, background: PAPER });
+      const { bytes, notes } = await draw(path, { ...request, background: PAPER });
       return c.json({ base64: bytes.toString('base64'), notes });
     })
     .post('/unlock', json(file.extend({ stamp: z.string() })), async (c) => {
