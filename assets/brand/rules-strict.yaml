@@ -126,6 +126,15 @@ terms:
       - OSFI[ -](?:approved|endorsed|certified|licen[sc]ed)|(?:approved|endorsed|certified|licen[sc]ed) by OSFI
       - (?:approuvé|agréé|certifié)e?s? par le BSIF
 
+  - rule: regulator-endorsement
+    message: Registration with a securities regulator is not its approval of a firm, an adviser or a product.
+    suggest: Say "registered with" or "a member of", if that is so.
+    source: *misleading
+    pattern:
+      - (?:approved|endorsed|certified|recommended|guaranteed) by (?:the )?(?:OSC|AMF|BCSC|CIRO|IIROC|MFDA|(?:[a-z]+ ){0,2}Securities Commission)
+      - (?:OSC|AMF|BCSC|CIRO|IIROC|MFDA)[ -](?:approved(?! persons?)|endorsed|certified)
+      - (?:approuvé|cautionné|recommandé)e?s? par l'(?:AMF|OCRI|Autorité des marchés financiers)
+
   - rule: government-guarantee
     severity: error
     message: This suggests that a government stands behind the funds.
@@ -171,6 +180,7 @@ terms:
       - guarantee[ds]? (?:(?!(?:to|for|by|that|and|or) )[\w$%.,+-]{0,20}[\w%] ){0,4}(?:returns?(?! (?:polic|ship|within|of (?:the|your|goods)))|yields?|interest|income|profits?|gains?|growth|APY|APR|rate of return)
       - guaranteed (?:to (?:earn|return|yield|pay|grow)|\d[\d.,]{0,8} ?%(?! (?:uptime|availability)))
       - (?:returns?|yields?|interest|income|profits?|gains?|APY|\d[\d.,]{0,8} ?%),? (?:(?:of|up|to|a|per|year|annually|is|are|always|fully|\d[\d.,]{0,8} ?%),? ){0,5}guaranteed
+      - (?:can't|cannot|can not|never|won't) lose(?= money| a (?:cent|penny|dollar)| your (?:money|capital|principal|savings)| with|[.!])
       - (?:rendements?|intérêts?|taux|gains?|revenus?) (?:(?:de|annuels?|par|an|est|sont|\d[\d.,]{0,8} ?%) ){0,5}garantie?s?
       - garanti(?:t|ssons) (?:[\w%,-]{1,20} ){0,4}(?:rendements?|intérêts?|gains?)
 
@@ -180,13 +190,15 @@ allow:
        your bank accounts, linked bank account, linked bank accounts, external bank account, votre compte bancaire, bank transfer,
        bank transfers, bank statement, bank statements, bank holiday, bank holidays, virement bancaire, virements bancaires,
        relevé bancaire, relevés bancaires, food bank, food banks, banque alimentaire, blood bank, river bank, power bank, central bank,
-       banque centrale, world bank, "banc d'essai", held in trust, en fiducie, direct deposit, registered with fintrac]
+       banque centrale, world bank, "banc d'essai", held in trust, en fiducie, direct deposit, registered with fintrac,
+       guaranteed income supplement, supplément de revenu garanti, guaranteed investment certificate, guaranteed investment certificates,
+       the risk free rate, le taux sans risque]
   # Direct denials. Nothing may stand between the denial and the claim, so "not just a bank" is not one.
   - pattern:
       - (?:not|isn't|aren't|nor|neither) (?:an? )?(?:bank|(?:savings|chequing|checking|bank) account|risk[ -]free|government[ -](?:guaranteed|insured|backed)|insured deposits?)
-      - (?:not|isn't|aren't|nor|neither) (?:an? )?(?:members? of (?:the )?(?:CDIC|Canada Deposit Insurance Corporation)|(?:CDIC|OSFI|FINTRAC)[ -][a-z]+)
-      - (?:not|isn't|aren't|nor|neither) (?:[a-z]+ed,? (?:or |nor )?){1,4}(?:by|with) (?:the |an? |any )?(?:CDIC|Canada Deposit Insurance Corporation|FINTRAC|OSFI|Bank of Canada|bank|government)
+      - (?:not|isn't|aren't|nor|neither) (?:an? )?(?:members? of (?:the )?(?:CDIC|Canada Deposit Insurance Corporation)|(?:CDIC|OSFI|FINTRAC|OSC|AMF|BCSC|CIRO)[ -][a-z]+)
+      - (?:not|isn't|aren't|nor|neither) (?:[a-z]+ed,? (?:or |nor )?){1,4}(?:by|with) (?:the |an? |any )?(?:CDIC|Canada Deposit Insurance Corporation|FINTRAC|OSFI|OSC|AMF|BCSC|CIRO|Bank of Canada|bank|government)
       - (?:pas|ni) (?:une banque|un compte (?:bancaire|d'épargne)|sans risques?|(?:un )?membres? de la SADC|des dépôts assurés)
-      - (?:pas|ni|non) [a-zé]+ par (?:la SADC|le CANAFE|le BSIF|la Banque du Canada|le gouvernement)
+      - (?:pas|ni|non) [a-zé]+ par (?:la SADC|le CANAFE|le BSIF|l'AMF|l'OCRI|la Banque du Canada|le gouvernement)
       - (?:no|not|isn't|aren't|never|cannot|can't|don't|doesn't) (?:an? )?guarantee[ds]? (?:[\w$%.,+-]{0,20}[\w%] ){0,4}?(?:returns?|yields?|interest|income|profits?|gains?|growth|APY|APR|rate of return)
       - (?:aucun|pas de|pas un) (?:rendement|intérêt|taux|gain|revenu) (?:n'est )?garanti

@@ -214,11 +214,13 @@ describe('strict mode', () => {
       OSFI-regulated|OSFI-approved|Approuvé par le BSIF|Government-guaranteed|Frame Trust|Frame Loan|Frame Insurance|Frame Fiducie|
       Open a Frame bank account|We are not just a bank|We are your bank|Not only approved by FINTRAC`,
     warning: `CDIC-insured|Insured deposits|Dépôts assurés|A savings account|A chequing account|Un compte d’épargne|Our partner bank|
-      Notre banque partenaire|Backed by Example Bank|Backed by RBC|Bank-grade security|Modern banking|Risk-free|Guaranteed returns|Sans risque|Banc One`,
+      Notre banque partenaire|Backed by Example Bank|Backed by RBC|Bank-grade security|Modern banking|Risk-free|Guaranteed returns|Sans risque|Banc One|
+      Approved by the OSC|CIRO-endorsed|Approuvé par l’AMF|You can’t lose with our fund|You will never lose money`,
     allowed: `The Bank of Canada|La Banque du Canada|The Bank Act|Ask your bank|Your bank account|A linked bank account|A bank transfer|A bank statement|
       A bank holiday|Un virement bancaire|The food bank|Held in trust|En fiducie|Direct deposit|Registered with FINTRAC|Frame is not a bank|
       Frame n’est pas une banque|Not insured by CDIC|We are not a member of CDIC|We aren't licensed or endorsed by FINTRAC|
-      We are registered with the Bank of Canada|Customers trust us with a loan and insurance|People at Frame trust each other`,
+      We are registered with the Bank of Canada|Customers trust us with a loan and insurance|People at Frame trust each other|
+      The Guaranteed Income Supplement|The risk-free rate is 3%|A CIRO Approved Person|Not approved by the OSC|Never lose sight of your goal`,
   };
   test.for(Object.entries(levels).flatMap(([level, texts]) => texts.split('|').map((text) => [text.trim(), level])))(
     '%j is %s',
