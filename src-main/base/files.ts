@@ -12,7 +12,14 @@ export function makePrivateFolder(path: string): void {
 }
 
 export const notUtf8Error = (path: string, cause: unknown): AppError =>
-  new AppError('file.not-utf8', `${path} is not UTF-8 text.`, 'Save it again as UTF-8.', { cause });
+  new AppError(
+    'file.not-utf8',
+    `${path} is not UTF-8 text.`,
+    /\.(?:pdf|docx?|pptx?|xlsx?|odt|pages)$/i.test(path)
+      ? 'This kind of file is not read here. Copy its text into a .txt or .md file, and name that.'
+      : 'Save it again as UTF-8.',
+    { cause },
+  );
 
 export const notRegularError = (path: string): AppError =>
   new AppError('file.not-regular', `${path} is not an ordinary file.`, 'Name a text file.');

@@ -33,7 +33,8 @@ const SYNTAX = [
   'Lines: [TOC], \\newpage, "Table: caption", "> [!CTA] Title" (call to action).',
   'A chart fence: lines "type: bar" (stacked, line, pie) and "title: …", then a table: labels, and a column per series.',
   'A stats fence: lines of "label: $4M".',
-  'Front matter: subtitle, lang, cover: true (brief), numbering: legal (nested lists as 1.1, (a); default in addendum), columns: 2 (default in one-pager)',
+  'Front matter: subtitle, label: Proposal (replaces "Brief"), lang, cover: true (brief), ' +
+    'numbering: legal (nested lists as 1.1, (a); default in addendum), columns: 2 (default in one-pager)',
 ].join(' ');
 
 function pageOf<Item>(items: Item[], from = 0): { shown: Item[]; total: number; next_offset?: number } {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Field } from '../../src-main/brand/document/choices.ts';
 import { Segments, Select, Switch, TextField } from '../kit/controls.tsx';
 import type { Draft } from './live-preview.ts';
+import { paperOf } from './own-settings.ts';
 
 const TEMPLATES = [
   ['one-pager', 'One-pager'],
@@ -40,12 +41,7 @@ export function DraftFields({ draft, printedTitle, tools, change }: Props): Reac
           options={TEMPLATES}
           onChange={(template) => change({ template })}
         />
-        <Segments
-          label="Paper"
-          value={draft.paper ?? 'letter'}
-          options={PAPERS}
-          onChange={(paper) => change({ paper })}
-        />
+        <Segments label="Paper" value={paperOf(draft)} options={PAPERS} onChange={(paper) => change({ paper })} />
         <span className="grow" />
         <Switch
           label="Strict"

@@ -1,7 +1,6 @@
 import { Download } from 'lucide-react';
 import { Activity, type ReactNode, useRef, useState } from 'react';
 import { FIELDS, type Field } from '../../src-main/brand/document/choices.ts';
-import { FIRST_DRAFT } from '../../src-main/panel/sample-drafts.ts';
 import { api } from '../kit/api.ts';
 import { Button, Segments } from '../kit/controls.tsx';
 import { useShortcut } from '../kit/hooks.ts';
@@ -17,6 +16,7 @@ import { type Edit, fixOf } from './fixes.ts';
 import { InsertMenu } from './insert-menu.tsx';
 import { useKeptDraft } from './kept-draft.ts';
 import { type Draft, type Preview, type Sheet, useLivePreview } from './live-preview.ts';
+import { paperOf, withOwnSettings } from './own-settings.ts';
 import { LivePage, PdfPages } from './proofs.tsx';
 import { locate } from './spans.ts';
 import { messagesOf, Warnings } from './warnings.tsx';
@@ -25,7 +25,6 @@ const PROOFS = [
   ['live', 'Live'],
   ['pages', 'PDF pages'],
 ] as const;
-const OWN_TITLE = /^\s*# |^---\n(?:.+\n)*?title:/;
 
 function findingsIn(draft: Draft, preview: Preview | undefined): Located[] {
   if (!preview) return [];
@@ -73,10 +72,6 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
     document.execCommand(edit.text ? 'insertText' : 'delete', false, edit.text);
   }
 
-  /** A memo pasted over the sample is not to be called "Your first document". */
-  const write = (markdown: string): void =>
-    change(draft.title === FIRST_DRAFT.title && OWN_TITLE.test(markdown) ? { markdown, title: '' } : { markdown });
-
   async function addPictures(files: File[]): Promise<void> {
     for (const file of files) {
       await uploadPicture(file).then(
@@ -109,7 +104,7 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
             ref={editor}
             text={draft.markdown}
             findings={inText}
-            onChange={write}
+            onChange={(markdown) => change(withOwnSettings(draft, markdown))}
             onPictures={addPictures}
             onCaret={setCaret}
           />
@@ -142,7 +137,7 @@ export function Workbench({ sheet, hidden, onEdited }: Props): ReactNode {
             <Warnings messages={messagesOf(preview?.warnings).filter((message) => !savedWith.includes(message))} />
           )}
           {proof === 'live' ? (
-            <LivePage styles={preview?.styles} body={preview?.body} paper={preview?.draft.paper} />
+            <LivePage styles={preview?.styles} body={preview?.body} paper={preview && paperOf(preview.draft)} />
           ) : (
             <PdfPages id={id} draft={draft} stamp={stamp} />
           )}

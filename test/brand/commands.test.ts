@@ -77,6 +77,17 @@ test('pdf writes beside the Markdown, and finds images there', async ({ folder }
   });
 });
 
+test.for([
+  ['---\namends: The lease\n---\n# Rent', [], 'addendum'],
+  ['# Addendum No. 1', [], 'addendum'],
+  ['# Addendum No. 1', ['-t', 'memo'], 'memo'],
+  ['# Notes on the addendum', [], 'brief'],
+] as const)('pdf lays out %j with %j as a %s', async ([markdown, options, template], { folder }) => {
+  write(folder, 'a.md', markdown);
+  const { stdout } = await runCommand(['pdf', 'a.md', '--json', ...options], optionsFor(folder));
+  expect(JSON.parse(stdout).files[0]).toContain(`${template}.html`);
+});
+
 test('without native addons, a PDF lands in Downloads with its findings', async ({ folder }) => {
   const { call } = await connectStdio({ ...optionsFor(folder), nodeArgs: ['--no-addons'] });
 

@@ -42,6 +42,13 @@ describe('amounts', () => {
 });
 
 describe('charts', () => {
+  test('take lines of a label and an amount, and end a stack of shares at 100', async () => {
+    const pie = await preview(fence('chart', 'type: pie', 'Canada: 45%', 'United States: 55%'));
+    expect([pie.warnings, pie.text]).toEqual([[], expect.stringMatching(/Canada\s*45%/)]);
+    const { text } = await preview(fence('chart', 'type: stacked', 'unit: %', 'Quarter,Equity,Bonds', 'Q1,62,38'));
+    expect([text.includes('100'), text.includes('120')]).toEqual([true, false]);
+  });
+
   test.for(['bar', 'stacked', 'line', 'pie'])(
     "a %s is shapes in the kit's accent, with its words as text",
     async (type, { folder }) => {

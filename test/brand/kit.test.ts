@@ -238,3 +238,14 @@ describe('frame_brand_setup', () => {
     );
   });
 });
+
+test('setup says when a logo has lettering that a PDF would set in another font', async ({ call, folder }) => {
+  const logo_path = write(
+    folder,
+    'logo.svg',
+    LOGO.replace('</svg>', '<text y="20" font-family="Georgia">Acme</text></svg>'),
+  );
+  expect((await call('frame_brand_setup', { name: 'Acme', logo_path })).notes).toEqual([
+    expect.stringContaining('as outlines'),
+  ]);
+});

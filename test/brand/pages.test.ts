@@ -210,6 +210,30 @@ describeWith('poppler', pdftotext, 'pages', () => {
     expect(one.Right!.x).toBe(one.Left!.x);
   });
 
+  test('front matter names the kind of document, and its paper unless the call does', async () => {
+    const markdown = '---\nlabel: Proposal\npaper: A4\n---\nText';
+    const { bytes, warnings } = await render(markdown, { template: 'brief' });
+    expect([pagesOf(bytes)[0]?.match(/Proposal|Brief/g), warnings]).toEqual([['Proposal'], []]);
+    expect(poppler('pdfinfo', ['-'], bytes)).toContain('(A4)');
+    expect(poppler('pdfinfo', ['-'], (await render(markdown, { paper: 'letter' })).bytes)).toContain('(letter)');
+    expect((await preview(markdown, { template: 'one-pager' })).warnings).toMatchObject([
+      { code: 'template.no-place' },
+    ]);
+  });
+
+  test('amounts line up on the right, and other numbers and aligned columns stay as they are', async () => {
+    const rows = [
+      'Fund|Value|Year|Fee|Note',
+      '-|-|-|:-|-',
+      'A|**$1,200.50**|2026|1%|$5',
+      'B|($80)|2027|2%|Free',
+      'C|—|2028|3%|',
+    ];
+    const { body } = await preview(rows.map((row) => `|${row}|`).join('\n'));
+    const heads = [...body.matchAll(/<th(?: style="text-align:(\w+)")?>/g)].map(([, align]) => align);
+    expect(heads).toEqual([undefined, 'end', undefined, 'left', undefined]);
+  });
+
   test('a brief may have a cover, and its labels follow its language', async () => {
     const markdown = '---\ncover: true\nlang: fr\nsubtitle: Bilan\nauthor: Finances\n---\n[TOC]\n\n## Texte';
     const [cover, next] = pagesOf((await render(markdown, { template: 'brief' })).bytes);

@@ -50,6 +50,20 @@ describeWindow('writing, and setting up a brand', () => {
     await see(page, 'Give the document a title first');
   });
 
+  test('a pasted contract brings its title, template and paper, which can still be changed', async ({
+    page,
+    visit,
+  }) => {
+    await visit('preview');
+    await paste(page, '---\namends: The lease\npaper: a4\n---\n# New rent\n\n1. Rent\n   1. It rises.\n');
+    const sheet = page.frameLocator('iframe');
+    await sheet.locator('.addendum .title', { hasText: 'New rent' }).waitFor();
+    expect(await page.getByRole('radio', { name: 'A4' }).isChecked()).toBe(true);
+    await page.getByLabel('Template').selectOption('memo');
+    await page.getByLabel('Markdown').pressSequentially('More');
+    await sheet.locator('.memo', { hasText: 'More' }).waitFor();
+  });
+
   test('pictures are pasted, dropped and picked', async ({ page, visit, folder }) => {
     await visit('preview');
     const editor = page.getByLabel('Markdown');

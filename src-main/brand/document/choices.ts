@@ -5,6 +5,14 @@ export const FIELDS = ['title', 'date', 'author', 'recipient', 'amends'] as cons
 export type Paper = (typeof PAPERS)[number];
 export type Field = (typeof FIELDS)[number];
 
+/** The template that a text asks for, by name or by what it says of itself. */
+export function templateOf({ template = '', title = '', amends }: Partial<Record<string, string>>): string | undefined {
+  return (
+    template.toLowerCase() ||
+    (amends || /^(?:addendum|avenant|adenda|nachtrag)\b/i.test(title) ? 'addendum' : undefined)
+  );
+}
+
 /** In CSS pixels, 96 to the inch. */
 export const PAGE_SIZES: Record<Paper, { width: number; height: number }> = {
   letter: { width: 816, height: 1056 },

@@ -81,9 +81,8 @@ export async function compose(
 
   const warnings = [...styles.warnings];
   if (visible.unclosed) warnings.push(UNCLOSED_COMMENT);
-  const { fields, lang, hasCover, ...settings } = takeFront(draft, tree, warnings);
+  const { fields, label, paper, lang, hasCover, ...settings } = takeFront(draft, tree, warnings);
   const words = wordsIn(lang);
-  const paper = draft.paper ?? 'letter';
   const width = PAGE_SIZES[paper].width - MARGIN.left - MARGIN.right;
   const locate = locator(source);
   const lineOf = (offset: number): number => locate(visible.toSource(offset)).line;
@@ -100,13 +99,14 @@ export async function compose(
   });
   const mark = await markOf(kit, rules.company?.name, undrawable);
   warnings.push(...mark.warnings);
-  const given = { ...draft, subtitle: fields.subtitle, cover: hasCover, body: true };
-  for (const name of [...FIELDS, 'subtitle', 'cover', 'body'] as const) {
-    if (given[name] && !new RegExp(`\\{\\{[\\s#]*${name}\\s*\\}\\}`).test(template)) {
-      warnings.push({
-        code: 'template.no-place',
-        message: `${templatePaths[0]} has no {{${name}}}, so the ${name} is not printed.`,
-      });
+  const given = { ...draft, subtitle: fields.subtitle, label, cover: hasCover, body: true };
+  for (const name of [...FIELDS, 'subtitle', 'label', 'cover', 'body'] as const) {
+    const slot = name === 'label' ? `label_${draft.template}` : name;
+    if (given[name] && !new RegExp(`\\{\\{[\\s#]*${slot}\\s*\\}\\}`).test(template)) {
+      const lack = kit.own(`templates/${draft.template}.html`)
+        ? `${templatePaths[0]} has no {{${slot}}}`
+        : `The ${draft.template} template has no ${name}`;
+      warnings.push({ code: 'template.no-place', message: `${lack}, so the ${name} is not printed.` });
     }
   }
 
@@ -114,6 +114,7 @@ export async function compose(
   const values = {
     ...Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, attribute(value)])),
     ...Object.fromEntries(Object.entries(words).map(([name, word]) => [`label_${name}`, word])),
+    ...(label !== undefined && { [`label_${draft.template}`]: attribute(label) }),
     cover: hasCover ? `height:${Math.floor(PAGE_SIZES[paper].height) - MARGIN.top - MARGIN.bottom - 2}px` : '',
     short_title: escapeHtml(
       title.length > MAX_FOOTER_TITLE ? `${title.slice(0, MAX_FOOTER_TITLE).join('')}…` : fields.title,

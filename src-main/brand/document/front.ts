@@ -1,14 +1,15 @@
 import type { Root } from 'mdast';
 import { slugOf, textOf } from '../markdown.ts';
 import { frontMatterValues } from '../yaml-values.ts';
-import { FIELDS, type Field } from './choices.ts';
+import { FIELDS, type Field, type Paper } from './choices.ts';
 import type { Draft, Warning } from './draft.ts';
 import { today } from './words.ts';
 
-/** With the values that each may have. `template` and `paper` are the command's. */
+/** With the values that each may have. `template` is for the command and the window. */
 const SETTINGS: Record<string, RegExp> = {
   template: /^/,
-  paper: /^/,
+  paper: /^(?:letter|a4)$/i,
+  label: /^/,
   subtitle: /^/,
   lang: /^[a-z]{2,3}(?:[-_][a-z\d]{2,8})*$/i,
   numbering: /^(?:legal|plain)$/i,
@@ -18,6 +19,9 @@ const SETTINGS: Record<string, RegExp> = {
 
 export type Front = {
   fields: Record<Field | 'subtitle', string>;
+  /** What the document calls itself, in place of "Brief" or "Memo". */
+  label?: string;
+  paper: Paper;
   lang: string;
   isLegal: boolean;
   hasCover: boolean;
@@ -62,6 +66,8 @@ export function takeFront(draft: Draft, tree: Root, warnings: Warning[]): Front 
     stated(name) ? value.test(stated(name)) : byDefault;
   return {
     fields: { ...fields, subtitle: stated('subtitle') },
+    label: known?.some(({ key }) => key === 'label') ? stated('label') : undefined,
+    paper: draft.paper ?? (isSet('paper', /a4/i, false) ? 'a4' : 'letter'),
     lang,
     isLegal: isSet('numbering', /legal/i, draft.template === 'addendum'),
     hasCover: isSet('cover', /true|yes/i, false),

@@ -1,4 +1,4 @@
-import type { Table, TableCell } from 'mdast';
+import type { Table, TableCell, TableRow } from 'mdast';
 import { textOf } from '../markdown.ts';
 import { direction, GOOD_START } from './html.ts';
 import { emsOf } from './text-width.ts';
@@ -12,6 +12,11 @@ const CELL_PADDING_EMS = 1.3;
 const SHORT_TABLE_ROWS = 8;
 /** The engine's time for one table grows with the square of its rows. */
 const ROWS_AT_ONCE = 100;
+
+const AMOUNT = /^[(+\-−–~]{0,2}(?:[A-Z]{0,3}\p{Sc}\s?)?[-−]?\d[\d\s,.']{0,24}[kKMB]?\s?[%\p{Sc}]?\)?\*{0,3}$/u;
+/** A year, an account number or a telephone number has none of these. */
+const QUANTITY = /[%\p{Sc}]|\d,\d{3}/u;
+const NO_AMOUNT = /^(?:[-–—]?|n\/?a)$/i;
 
 /** In ems, generously: the engine cuts off a table that is wider than the page, and cannot say so. */
 type Column = { least: number; most: number };
@@ -43,6 +48,19 @@ function columnsOf(table: Table): Column[] {
   return columns;
 }
 
+/** Amounts line up by their last digit, unless the writer has aligned the column. The first column names the rows. */
+function alignmentOf(table: Table, at: number, rows: TableRow[]): string | undefined {
+  const written = table.align?.[at];
+  if (written || at === 0) return written ?? undefined;
+  let hasQuantity = false;
+  for (const { children } of rows) {
+    const text = children[at] ? textOf(children[at]).trim() : '';
+    if (!AMOUNT.test(text) && !NO_AMOUNT.test(text)) return undefined;
+    hasQuantity ||= QUANTITY.test(text);
+  }
+  return hasQuantity ? 'end' : undefined;
+}
+
 /** In pixels. Each column has room for its longest word, and what is left goes to those with more to say. */
 function widthsOf(columns: Column[], room: number, size: number): number[] {
   const [least, most] = [sum(columns.map((column) => column.least)), sum(columns.map((column) => column.most))];
@@ -63,13 +81,16 @@ export function tableHtml(writer: Writer, table: Table): string {
   const hasHead =
     !table.data?.html || (top?.children.every(({ data }) => data?.html?.heads && data.html.rows === 1) ?? false);
   const widths = table.children.length > 2 * ROWS_AT_ONCE && !hasSpans ? widthsOf(columns, room, size) : undefined;
+  const alignments = columns.map((_, at) =>
+    alignmentOf(table, at, hasSpans ? [] : table.children.slice(Number(hasHead))),
+  );
 
   const rows = table.children.map((row, index) => {
     const statesWidths = index === 0 || (index - Number(hasHead)) % ROWS_AT_ONCE === 0;
     const cells = Array.from({ length: hasSpans ? row.children.length : columns.length }, (_, at) => {
       const cell = row.children[at] ?? { type: 'tableCell', children: [] };
       const {
-        align = table.align?.[at],
+        align = alignments[at],
         heads = index === 0 && hasHead,
         columns: across = 1,
         rows: down = 1,

@@ -2,6 +2,8 @@ import { parse } from 'csv-parse/sync';
 
 const TYPES = ['bar', 'stacked', 'line', 'pie'] as const;
 const SETTING = /^(type|title|unit|note|source) *: *(.*)$/i;
+/** `Canada: 45%`, as in a stats fence. */
+const PAIR = /^([^|:]+): +([^|:\d]*\d[^|:]*)$/;
 const MAX_ROWS = { bar: 40, stacked: 40, line: 500, pie: 12 };
 const MAX_SERIES = 8;
 const MULTIPLES: Record<string, number> = {
@@ -56,6 +58,11 @@ export function amountOf(written: string, lang: string): Amount | undefined {
 }
 
 function rowsOf(lines: string[]): string[][] {
+  const pairs = lines.map((line) => PAIR.exec(line)?.slice(1));
+  if (pairs.every((pair) => pair !== undefined)) return [['', ''], ...pairs];
+  const hasPipes = lines.some((row) => row.includes('|'));
+  const unknown = lines.find((line) => (hasPipes ? /^[\w -]+:[^|]*$/ : /^[\w -]+:[^,;\t]*$/).test(line));
+  if (unknown) throw new Error(`"${unknown}" is not one of the lines type, title, unit, note and source`);
   const delimiter = ['|', '\t', ';'].find((mark) => lines[0]?.includes(mark)) ?? ',';
   const bare = lines.filter((line) => !/^[-|:\s]+$/.test(line)).map((line) => line.replace(/^\||\|$/g, ''));
   const rows: string[][] = parse(bare.join('\n'), {
@@ -86,11 +93,7 @@ export function chartData(source: string, lang: string): ChartData {
       .startsWith(known),
   );
   if (!type) throw new Error(`its type is "${named}", and must be one of ${TYPES.join(', ')}`);
-  const table = lines.filter((line) => !SETTING.test(line));
-  const hasPipes = table.some((row) => row.includes('|'));
-  const unknown = table.find((line) => (hasPipes ? /^[\w -]+:[^|]*$/ : /^[\w -]+:[^,;\t]*$/).test(line));
-  if (unknown) throw new Error(`"${unknown}" is not one of the lines type, title, unit, note and source`);
-  const [head = [], ...rows] = rowsOf(table);
+  const [head = [], ...rows] = rowsOf(lines.filter((line) => !SETTING.test(line)));
   if (head.length < 2 || rows.length === 0)
     throw new Error('it needs a table with a header row, a column of labels and a column of numbers');
   const uneven = rows.find((row) => row.length > head.length);

@@ -143,7 +143,7 @@ function onAxes({ type, categories, series }: ChartData, { width, lang, palette 
   if (type === 'bar' && most > least)
     Object.assign(valueAxis, { min: least < 0 && !lies ? least - (most - least) * 0.12 : least, max: most });
   // Shares of a whole end at 100%, where the axis would run on to 120%.
-  if (type === 'stacked' && after.includes('%') && least === 0 && Math.round(reach) === 100)
+  if (type === 'stacked' && least === 0 && Math.round(reach) === 100)
     Object.assign(valueAxis, { max: 100, interval: 25 });
   return {
     height,

@@ -1,5 +1,5 @@
 // What a person says about their brand, checked and completed, before any file is written.
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { AppError } from '../../base/errors.ts';
 import { readPicture } from '../document/images.ts';
@@ -122,6 +122,7 @@ export async function brandOf({
   const hasBold = fonts.some(({ family, weights }) => family === families[0] && weights[1] >= 600);
   const namedFonts = (guide ? namedInGuide(guide, fonts) : []).map(([, { value }]) => value);
   const lacking = [...new Set(namedFonts)].filter((family) => ![...families, 'Inter'].includes(family));
+  const hasLiveText = logo_path?.toLowerCase().endsWith('.svg') && /<text\b/.test(await readFile(logo_path, 'utf8'));
 
   const notes = [
     lacking.length > 0 && `The guide names fonts whose files were not given: ${lacking.join(', ')}.`,
@@ -130,6 +131,8 @@ export async function brandOf({
       `${accent} is too pale to read as text, so it colours rules and banners, and links are in the text colour.`,
     !logo_path && 'There is no logo, so documents show the name in its place.',
     logo_path && fromLogo.length === 0 && 'No colour could be read from the logo. Check that it shows on a white page.',
+    hasLiveText &&
+      "The logo's lettering is text, which a PDF may draw in another font. Export it with the text as outlines, or as a PNG.",
     guide_path &&
       tokens.length === 0 &&
       `No colours were read from ${basename(guide_path)}. They are read from Markdown, plain text or JSON.`,

@@ -19,7 +19,8 @@ function passedOver(kit: Kit): Warning[] {
   const names = kit.ownFiles().map((path) => basename(path));
   const candidates = new Set([...names.filter((name) => LOGO_NAME.test(name)), ...possibleLogos(names)]);
   if (candidates.size === 0) return [];
-  const message = `None of ${[...candidates].slice(0, 5).join(', ')} was taken as the logo. Save it in the kit as SVG, PNG, JPEG or WebP, with "logo" in its name.`;
+  const listed = [...candidates].slice(0, 5).join(', ');
+  const message = `None of ${listed} was taken as the logo. Save it in the kit as SVG, PNG, JPEG or WebP, with "logo" in its name.`;
   return [{ code: 'kit.no-logo', message }];
 }
 

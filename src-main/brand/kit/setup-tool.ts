@@ -19,6 +19,8 @@ export const setupInput = z.object({
   avoid: z.array(words).optional().describe('Words'),
 });
 
+const NEXT = 'Pass on any notes, and show a sample with frame_pdf_preview_html.';
+
 const setUp = defineTool({
   name: 'frame_brand_setup',
   description:
@@ -36,7 +38,9 @@ const setUp = defineTool({
     const { folder, brand } = await (await import('./setup.ts')).createKit(answers, home, settings);
     const earlier = savedSettings.read().FRAME_BRAND_DIR;
     await savedSettings.update({ FRAME_BRAND_DIR: folder });
-    const overridden = `This client sets FRAME_BRAND_DIR itself, so it goes on using ${settings.FRAME_BRAND_DIR}. Remove that from its settings, or set it to ${folder}, and restart it.`;
+    const overridden =
+      `This client sets FRAME_BRAND_DIR itself, so it goes on using ${settings.FRAME_BRAND_DIR}. ` +
+      `Remove that from its settings, or set it to ${folder}, and restart it.`;
     const [text_font = 'Inter', heading_font = text_font] = brand.families;
     return {
       folder,
@@ -50,7 +54,7 @@ const setUp = defineTool({
       avoid: brand.avoid,
       ...(earlier && { earlier_kit: earlier }),
       notes: [...(settings.brandDirIsOwn ? [overridden] : []), ...brand.notes],
-      next: `Pass on any notes, and show a sample with frame_pdf_preview_html.${earlier ? ' The earlier kit is unchanged; Settings > Brand folder switches back.' : ''}`,
+      next: earlier ? `${NEXT} The earlier kit is unchanged; Settings > Brand folder switches back.` : NEXT,
     };
   },
 });

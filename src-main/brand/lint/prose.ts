@@ -14,7 +14,7 @@ export type Title = Span & { depth: number };
 /** What a reader would read, as one folded string with a way back to the source. */
 export type Prose = { text: string; titles: Title[]; toSource: SourceMap['toSource'] };
 
-const PROSE_KEYS: string[] = [...FIELDS, 'subtitle', 'description', 'summary', 'subject'];
+const PROSE_KEYS: string[] = [...FIELDS, 'subtitle', 'label', 'description', 'summary', 'subject'];
 const ADDRESS =
   /(?:\b[a-z]{2,12}:\/\/|\bwww\.|\bmailto:|(?<![\w.-])[\w.-]+\.(?:com|org|net|io|ca|dev|app)\/)[^\s\0<>]+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+/gi;
 /** Fences whose words are printed as prose. */

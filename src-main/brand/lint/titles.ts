@@ -8,8 +8,11 @@ const CAPITALISED = /^\p{Lu}[\p{Ll}']*$/u;
 const ORDINARY_ENDING = /^.{3,}(?:ing|tions?|ments?|ness|ities|ity|ful|ous|ized?|able|ed)$/;
 const PROPER_NAME = /\b(?:Act|Inc|Ltd|Corp|Corporation|LLC|LLP|University|Regulations)\b/;
 /** A numbered thing is named with a capital in any style: "No. 1", "Section 4", "Schedule B". */
-const NUMBERED =
-  /\b(?:Nos?|Number|Addendum|Amendment|Annex|Appendix|Article|Clause|Exhibit|Figure|Form|Item|Note|Option|Page|Part|Phase|Release|Schedule|Section|Step|Table|Version)(?:\.? (?:No\.? ?)?|\.)#?(?:\d[\d.]*|[A-Z]|[IVX]+)\b/g;
+const NUMBERED = new RegExp(
+  String.raw`\b(?:Nos?|Number|Addendum|Amendment|Annex|Appendix|Article|Clause|Exhibit|Figure|Form|Item|Note|Option|Page|Part|Phase|` +
+    String.raw`Release|Schedule|Section|Step|Table|Version)(?:\.? (?:No\.? ?)?|\.)#?(?:\d[\d.]*|[A-Z]|[IVX]+)\b`,
+  'g',
+);
 const ABBREVIATION = /\b(?:etc|inc|ltd|corp|co|jr|sr|[a-z]\.[a-z])\.$/i;
 const EMOJI = /(?:\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f)(?:\p{Emoji_Presentation}|\ufe0f)*/u;
 const TEASERS = [

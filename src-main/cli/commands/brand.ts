@@ -27,7 +27,12 @@ export function addBrandCommands(program: Command, runtime: Runtime): void {
   withLintOptions(program.command('pdf'))
     .description('make a branded PDF from a Markdown file')
     .argument('<file>', 'Markdown; its front matter may set the template, paper and any field')
-    .addOption(new Option('-t, --template <name>', 'the layout (default: brief)').choices(TEMPLATES))
+    .addOption(
+      new Option(
+        '-t, --template <name>',
+        'the layout (default: addendum if the text says it is one, else brief)',
+      ).choices(TEMPLATES),
+    )
     .addOption(new Option('--paper <size>', 'the paper (default: letter)').choices(PAPERS))
     .option('--title <text>', "default: the first heading, or the file's name")
     .option('--date <text>', 'printed as written')

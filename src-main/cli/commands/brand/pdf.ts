@@ -3,6 +3,7 @@ import { AppError } from '../../../base/errors.ts';
 import { readTextFile } from '../../../base/files.ts';
 import { resolveUserPath } from '../../../base/paths.ts';
 import { withoutComments } from '../../../brand/comments.ts';
+import { templateOf } from '../../../brand/document/choices.ts';
 import { type Draft, MAX_MARKDOWN_LENGTH } from '../../../brand/document/draft.ts';
 import { parseMarkdown, textOf } from '../../../brand/markdown.ts';
 import { frontMatterValues } from '../../../brand/yaml-values.ts';
@@ -18,15 +19,15 @@ type Options = Partial<Draft> & {
   strict?: boolean;
 };
 /** What the file says about itself, for the options that were not given. */
-async function statedIn(markdown: string): Promise<Partial<Record<'title' | 'template' | 'paper', string>>> {
+async function statedIn(markdown: string): Promise<Partial<Record<'title' | 'template' | 'amends', string>>> {
   const blocks = (await parseMarkdown((await withoutComments(markdown)).text)).children;
   const front = blocks[0]?.type === 'yaml' ? frontMatterValues(blocks[0].value) : undefined;
   const stated = (name: string): string | undefined => front?.find(({ key }) => key === name)?.value || undefined;
   const top = blocks[front ? 1 : 0];
   return {
     title: stated('title') ?? (top?.type === 'heading' && top.depth === 1 ? textOf(top) : undefined),
-    template: stated('template')?.toLowerCase(),
-    paper: stated('paper')?.toLowerCase(),
+    template: stated('template'),
+    amends: stated('amends'),
   };
 }
 
@@ -39,12 +40,15 @@ export async function pdf(
   const path = resolveUserPath(file, cwd);
   const { dir, name } = parse(path);
   const markdown = await readTextFile(path, MAX_MARKDOWN_LENGTH);
-  const { title, template = 'brief', paper } = await statedIn(markdown);
+  const stated = await statedIn(markdown);
+  const title = stated.title || name;
+  const template =
+    templateOf({ ...stated, title: given.title ?? title, amends: given.amends ?? stated.amends }) ?? 'brief';
   // A trailing slash says "folder", and resolving would drop it.
   const output_path = output
     ? resolveUserPath(output, cwd) + (/[/\\]$/.test(output) ? '/' : '')
     : join(dir, `${name}.pdf`);
-  const input = { title: title || name, template, paper, ...given, markdown, output_path };
+  const input = { title, template, ...given, markdown, output_path };
   // Images are found beside the Markdown, wherever the command runs.
   const { sharing: _forModels, ...result } = await withHost(runtime, (host, origin) =>
     host.callAs({ ...origin, cwd: dir })('frame_pdf_generate', input as InputOf<'frame_pdf_generate'>),
@@ -54,7 +58,7 @@ export async function pdf(
   });
 
   // A title that came from the file is already reported at its place there.
-  const findings = result.findings.filter(({ field }) => field !== 'title' || given.title || !title);
+  const findings = result.findings.filter(({ field }) => field !== 'title' || given.title || !stated.title);
   const problems = [...result.warnings, ...(result.share_error ? [result.share_error] : [])];
   if (findings.length + problems.length > 0) process.exitCode = EXIT_FINDINGS;
   if (json) return console.log(JSON.stringify({ ...result, findings }, null, 2));
