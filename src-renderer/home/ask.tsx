@@ -28,8 +28,9 @@ function Answered({
   unmentioned,
   contradictions,
 }: InBrain & Answer): ReactNode {
+  const throughBest = closest.findIndex(({ best_match }) => best_match) + 1;
   // A list that is empty has said all, and what a search found beside it only distracts.
-  const unsure = answered || summary ? 0 : CLOSEST_SHOWN;
+  const unsure = answered || summary ? 0 : Math.max(CLOSEST_SHOWN, throughBest);
   const [shown, others] = [[...citations, ...closest.slice(0, unsure)], closest.slice(unsure)];
   const quotes = (sources: Answer['citations']): ReactNode =>
     sources.map((source) => <Quote key={source.n} brain={brain} citation={source} isNumbered={Boolean(worded_by)} />);

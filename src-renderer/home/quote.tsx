@@ -51,7 +51,7 @@ export function Quote(props: Props): ReactNode {
       <div className="byline">
         <Whereabouts brain={brain} item={citation} />
         {change && <Badge>{CHANGES[change]}</Badge>}
-        {best_match && <Badge tone="info">Best match, but older</Badge>}
+        {best_match && <Badge>Closest match, but older</Badge>}
         {(superseded || current === false) && <Badge>No longer current</Badge>}
         <DeadlineBadge {...citation} />
         {[kind === 'fact' && 'Fact', path, author, day(date)].filter(Boolean).join(' · ')}

@@ -129,7 +129,7 @@ export function SourceItem({ source, change, rivals, older, onChange }: Props): 
               {source.change && <Badge>{capitalised(source.change)}</Badge>}
               {due && !done_at && <Badge tone="info">Due {day(due)}</Badge>}
               {done_at && <Badge tone="good">Done {day(done_at)}</Badge>}
-              {source.best_match && !isPast && <Badge tone="info">Best match, but older</Badge>}
+              {source.best_match && !isPast && <Badge>Closest match, but older</Badge>}
               {isPast && <Badge>Corrected since</Badge>}
               {current === false && <Badge>Not current</Badge>}
               {rivals.length > 0 && <Badge tone="warn">May conflict with {marks(rivals)}</Badge>}

@@ -10,6 +10,7 @@ test('versions of a note stand together, newest first, whatever order they were 
   const march = await remember(call, 'Firmware releases go out on Mondays.', '2025-03-01');
   const { citations, answer } = await call('brain_ask', { question: 'When do firmware releases go out?' });
   expect(citations).toMatchObject([{ id: june.id, may_replace: [2] }, { id: march.id }]);
+  expect(citations[1].best_match).toBeUndefined();
   expect(answer).toContain('[1] (2025-06-01) is later than [2] (2025-03-01), and may replace it.');
 });
 

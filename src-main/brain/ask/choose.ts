@@ -28,7 +28,7 @@ export type Choice = {
   stays: boolean;
   /** The earlier notes on its subject. */
   earlier: Candidate[];
-  /** It matches best, and later notes stand before it. */
+  /** It matches best, and a later note that matches much less stands before it. */
   isOvertaken?: boolean;
 };
 
@@ -120,12 +120,13 @@ export async function choose(brain: Brain, found: Found): Promise<Choice[]> {
     subject.indexOf(note) < subject.indexOf(other) &&
     (note.alike.get(other) ?? 0) >= ONE_SUBJECT &&
     !areBothKept(note.candidate, other.candidate);
-  const versions = [...new Set([...versionsOf(best, subject, found), ...subject])].map((note, at) => ({
+  const ordered = [...new Set([...versionsOf(best, subject, found), ...subject])];
+  const versions = ordered.map((note, at) => ({
     candidate: note.candidate,
     stays: note.stays,
     convinces,
     earlier: subject.flatMap((other) => (mayReplace(note, other) ? other.candidate : [])),
-    isOvertaken: note === best && at > 0,
+    isOvertaken: note === best && ordered.slice(0, at).some(({ score }) => score < TOGETHER.score * best.score),
   }));
   const first = chosen.find((entry) => subject.includes(entry));
   return chosen.flatMap((entry): Choice[] => (entry === first ? versions : subject.includes(entry) ? [] : [entry]));

@@ -1,7 +1,7 @@
 import type { Whereabouts } from '../fields.ts';
 import type { Source } from './sources.ts';
 
-/** `may_replace` has the numbers of earlier notes on the same subject. `best_match` marks the note that later ones stand before. */
+/** `may_replace` has the numbers of earlier notes on the same subject. `best_match` marks a note that weaker ones stand before. */
 export type Citation = { n: number } & Source & Whereabouts & { may_replace?: number[]; best_match?: true };
 
 /** `certain` if someone linked the two as contradicting; otherwise their words suggest it. */
