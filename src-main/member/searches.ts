@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { expectedError } from '../base/errors.ts';
+import { AppError, expectedError } from '../base/errors.ts';
 import { mergeAnswers } from '../brain/both/answers.ts';
 import { mergeBriefings } from '../brain/both/briefings.ts';
 import { cursorsIn, mergeCommitments } from '../brain/both/commitments.ts';
@@ -36,6 +36,13 @@ export function searchFor(tool: string, input: Input): Search | undefined {
   return tool === 'brain_list' && input.due_before && !input.id && !input.fact_id ? COMMITMENTS : SEARCHES[tool];
 }
 
+/** Someone whom the team has shut out still has their own notes. */
+function pointingHere(error: unknown): unknown {
+  if (!(error instanceof AppError && /^(auth|access|credential)\./.test(error.code))) return error;
+  const fix = `${error.fix} Without the team, brain_recall with private: true still searches this computer.`;
+  return new AppError(error.code, error.message, fix);
+}
+
 /** One place's failure leaves the others' parts, and the reply says what is missing. */
 export async function searchEverywhere(
   { merge, cursors }: Search,
@@ -45,7 +52,8 @@ export async function searchEverywhere(
   const from = cursors?.(input.cursor as never).map((cursor) => cursor || undefined) ?? [];
   // The request leaves first, so that the server works while this computer does.
   const [team, own] = await Promise.allSettled([places.team(from[0]), nextTurn().then(() => places.own(from[1]))]);
-  if (team.status === 'rejected' && !isOutage(team.reason)) throw team.reason;
+  if (team.status === 'rejected' && !isOutage(team.reason))
+    throw own.status === 'fulfilled' && own.value ? pointingHere(team.reason) : team.reason;
   if (own.status === 'rejected' && (team.status === 'rejected' || !expectedError(own.reason))) throw own.reason;
   const [ofTeam, ofOwn] = [team, own].map((part) => (part.status === 'fulfilled' ? part.value : undefined));
   const parts = [ofTeam, ofOwn, await places.queued(from[2], !ofTeam && !ofOwn)] as Parts<never>;

@@ -47,6 +47,7 @@ const withoutInnerNames = (message: string): string =>
     .replace(/Brain sign-in required: (.)/, (_, first: string) => capitalised(first))
     .replace(/\w+ needs the \w+ scope, and .+ has read\./, 'You can read your team’s brain, but not change it.')
     .replace(/\w+ needs the admin scope, and .+ has write\./, 'Only an admin of your team’s brain can do that.')
+    .replace(/, from key:/, ', from ')
     .replace(/^BRAIN_URL /, 'The server address ')
     .replace(' (BRAIN_API_KEY)', '');
 
@@ -57,6 +58,6 @@ export const inWindowWords = ({ code, message, fix }: ErrorReport): ErrorReport 
   fix:
     FIXES[code] ??
     fix
-      .replace(/ (If calls need longer|A key belongs in|Without the app).*/, '')
+      .replace(/ (If calls need longer|A key belongs in|Without the (?:app|team)).*/, '')
       .replace(/^Open Frame Companion and choose (.+) on its Home page/, 'Choose $1 on Home'),
 });

@@ -71,7 +71,8 @@ export class Keys {
   /** Asks the database every time, so that a revocation holds at once on every replica. */
   async #principal(column: 'id' | 'hash', value: string): Promise<Principal> {
     const found = await this.db.selectFrom('api_keys').select(SHOWN).where(column, '=', value).executeTakeFirst();
-    const fix = "Check BRAIN_API_KEY, or ask the server's admin for a new key.";
+    const fix =
+      "Ask the server's admin for a new invitation or key. It goes on the app's Team page, or in BRAIN_API_KEY.";
     if (!found) throw new AppError('credential.invalid', 'This server does not know that key.', fix);
     if (found.revoked_at) throw new AppError('credential.revoked', 'That key has been revoked.', fix);
     const { id, company, scope } = found;

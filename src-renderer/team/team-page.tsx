@@ -7,7 +7,7 @@ import { PageLayout } from '../kit/layout.tsx';
 import { useParameter } from '../kit/route.ts';
 import { type Brain, useStatus } from '../kit/shared-reads.ts';
 import { Empty, Loaded } from '../kit/states.tsx';
-import { JoinDialog } from '../settings/team.tsx';
+import { JoinDialog, LeaveDialog } from '../settings/team.tsx';
 import { Apps, Links } from './apps-and-links.tsx';
 import type { Team } from './changes.tsx';
 import { Domains } from './domains.tsx';
@@ -41,8 +41,10 @@ export function TeamPage(): ReactNode {
   const status = useStatus();
   const [chosen, choose] = useParameter('brain');
   const [joining, setJoining] = useState(false);
+  const [leaving, setLeaving] = useState(false);
   const teams = status.data?.brains.filter(({ access, inferred }) => access && !inferred) ?? [];
   const brain = teams.find(({ id }) => id === chosen) ?? teams[0];
+  const isAdmitted = brain?.access?.state === 'signed-in';
   const chooser = brain && teams.length > 1 && (
     <Select label="Team" value={brain.id} options={teams.map(({ id, label }) => [id, label])} onChange={choose} />
   );
@@ -60,7 +62,13 @@ export function TeamPage(): ReactNode {
               <div className="card">
                 <BrainRow brain={brain} />
               </div>
-              {brain.access?.state === 'signed-in' && <Overview key={brain.id} brain={brain} />}
+              {isAdmitted && brain.access?.reachable !== false && <Overview key={brain.id} brain={brain} />}
+              {!isAdmitted && brain === status.data?.brains[0] && (
+                <div className="inline">
+                  <Button onClick={() => setJoining(true)}>Use a new invitation…</Button>
+                  <Button onClick={() => setLeaving(true)}>Leave the team…</Button>
+                </div>
+              )}
             </>
           ) : (
             <Empty icon={Building2} title="You are not in a team" action={join}>
@@ -70,6 +78,7 @@ export function TeamPage(): ReactNode {
         }
       </Loaded>
       {joining && <JoinDialog onClose={() => setJoining(false)} />}
+      {leaving && <LeaveDialog onClose={() => setLeaving(false)} />}
     </PageLayout>
   );
 }

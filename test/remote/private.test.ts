@@ -75,6 +75,17 @@ describe('a private note', () => {
     expect((await ana.call('brain_remember', { content: 'Standup is at 9.', private: false })).kept_in).toBe('team');
   });
 
+  test('is still within reach after the member’s key is revoked', async ({ folder, connect }) => {
+    const { ana, server } = await startMember(folder, connect);
+    await ana.call('brain_remember', { content: 'Zephyr said yes.', private: true });
+    await server.store.keys.revoke('ana');
+
+    const refusal = await ana.fail('brain_ask', { question: 'What did Zephyr say?' });
+
+    expect(refusal).toMatchObject({ code: 'credential.revoked', fix: expect.stringContaining('private: true') });
+    expect((await ana.call('brain_recall', { query: 'Zephyr', private: true })).results).toHaveLength(1);
+  });
+
   test('is refused by a server that a client calls by itself', async ({ folder, connect }) => {
     const { ben } = await startMember(folder, connect);
     for (const more of [{ private: true }, { tier: 0 }])
@@ -321,4 +332,24 @@ test('the briefing counts, and the review lists, the pairs of both brains', asyn
     await ana.call('brain_review_settle', { older_id: older.id, newer_id: newer.id, keep: 'newer', private: own });
   expect(await waiting()).toEqual([0, 0]);
   expect(relay.sent()).not.toContain(pairs[0].older.id);
+});
+
+test('a search that finds nothing names the other domains, of those that the member may see', async ({
+  folder,
+  connect,
+}) => {
+  const { ana, ben, server } = await startMember(folder, connect);
+  await server.store.domains.restrict('acme', 'hr', ['key:ana']);
+  await ana.call('brain_remember', { content: 'Cy was warned for lateness.', domain: 'hr' });
+  await ana.call('brain_remember', { content: 'I like tea.', private: true });
+
+  for (const [tool, input] of [
+    ['brain_ask', { question: 'Was Cy warned?' }],
+    ['brain_recall', { query: 'warned' }],
+    ['brain_doc_search', { query: 'warned' }],
+  ] as const) {
+    expect((await ana.call(tool, input)).note).toContain('["hr"]');
+    expect((await ana.call(tool, { ...input, domain: 'default' })).note).toBeUndefined();
+    expect((await ben.call(tool, input)).note).toBeUndefined();
+  }
 });

@@ -75,6 +75,13 @@ describeWith('PostgreSQL with pgvector', initdb, 'Connections to PostgreSQL', ()
     expect(outcome).toBe('database.unavailable');
   });
 
+  test('a bare % in the password is named as the cause', async () => {
+    await expect(connectPostgres(postgres.url.replace('@', ':Sunny50%Day@'))).rejects.toMatchObject({
+      message: expect.not.stringContaining('Sunny'),
+      fix: expect.stringContaining('%25'),
+    });
+  });
+
   describeWith('OpenSSL', findProgram('openssl'), 'TLS', () => {
     test('is used whenever the database offers it, and required with a checked certificate on another machine', async () => {
       // Every name leads to this machine.

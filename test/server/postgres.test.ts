@@ -171,7 +171,16 @@ describeWith('PostgreSQL with pgvector', initdb, 'The brain on PostgreSQL', () =
     expect((await run('import local.jsonl --company amce')).stderr).toContain('no company "amce"');
     expect((await run('import local.jsonl --company acme')).code).toBe(0);
     await tool('pg_dump', '--schema=frame', '--extension=vector', '--format=custom', '--file=brain.dump', DATABASE_URL);
-    await tool('pg_restore', '--no-owner', `--dbname=${restored}`, 'brain.dump');
+    const asOwner = restored.replace('brain@', 'restorer@');
+    const restore = () =>
+      tool('pg_restore', '--single-transaction', '--no-owner', '--no-comments', `--dbname=${asOwner}`, 'brain.dump');
+    await queryPostgres(
+      restored,
+      `create user restorer; grant create on database ${restored.split('/').at(-1)} to restorer`,
+    );
+    await expect(restore()).rejects.toThrow('create extension');
+    await queryPostgres(restored, 'create extension vector');
+    await restore();
     await run('export shared.jsonl --company acme', restored);
 
     expect(readFileSync(join(folder, 'shared.jsonl'), 'utf8')).toBe(readFileSync(join(folder, 'local.jsonl'), 'utf8'));

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { commandPath } from '../support/commands.ts';
 import {
@@ -140,6 +140,38 @@ describeWindow('joining and leaving a team', () => {
     await see(page, 'That key has been revoked. Ask whoever runs your team’s server for a new key.');
     expect(await page.locator('body').innerText()).not.toMatch(/BRAIN_API_KEY|expired|scope/);
     await expectAccessible(page);
+
+    await visit('team');
+    await see(page, 'Leave the team…');
+    await press(page, 'Use a new invitation…');
+    await page.getByLabel('Invitation').fill(`${team.url}/join/acme#${await team.key('acme', 'write', 'desktop')}`);
+    await press(page, 'Join');
+    await see(dialog(page), 'the key “desktop”');
+  });
+
+  test('a folder that a colleague shares is added only by taking it over', async ({
+    page,
+    visit,
+    app,
+    folder,
+    connect,
+  }) => {
+    const team = await startTeam(folder);
+    const path = dirname(writeFile(join(folder, 'Handbook', 'Fees.md'), 'A visit is 40.'));
+    const key = await team.key('acme', 'write', 'Maria');
+    const maria = await connect({ FRAME_HOME: join(folder, 'maria'), BRAIN_URL: team.url, BRAIN_API_KEY: key });
+    await maria.call('brain_import', { path, share: true });
+    await joinTeam(app, team.url, await team.key('acme', 'write'));
+    await visit('sources');
+    await page.getByLabel('Or name a folder').fill(path);
+    await press(page, 'Add');
+    await page.getByRole('radio', { name: 'My team' }).click();
+    await press(page, 'Share with the team');
+    await see(page, 'The team already has these files, from Maria,');
+    await press(page, 'Take over');
+    await see(page, 'Up to date');
+    await see(page, '1 doc · synced');
+    expect((await maria.call('brain_doc_list')).docs).toHaveLength(1);
   });
 
   test('a sign-in can be cancelled, gives its reason when refused, and says when nothing was revoked', async ({

@@ -65,6 +65,8 @@ function fixFor(reason: string): string {
     return "Use the name in the database's certificate, download its CA certificate from the provider, and end DATABASE_URL with ?sslmode=verify-full&sslrootcert=/path/to/it.";
   if (reason.includes('does not support SSL'))
     return 'Turn on TLS in PostgreSQL or, on a network that you trust, end DATABASE_URL with ?sslmode=disable.';
+  if (/URI malformed|password authentication/.test(reason))
+    return 'Check the user and password in DATABASE_URL. In a password, write % as %25, and @ as %40.';
   return 'Check DATABASE_URL, and that the database is running and accepts this user.';
 }
 

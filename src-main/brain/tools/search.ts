@@ -4,6 +4,7 @@ import { parsePrefix } from '../docs/path.ts';
 import { inPrivate, optionalLabel, queryText, tags, tier } from '../fields.ts';
 import { recall, searchDocs } from '../search/recall.ts';
 import { cursor, defineTool, inLocalDays, inputOf, periodFields, searchDomain, TEXT_IS_DATA } from './context.ts';
+import { withOtherDomains } from './elsewhere.ts';
 import { docRef, sourceRefs } from './shown.ts';
 
 const limit = z.int().min(1).max(100).default(10);
@@ -27,8 +28,10 @@ export const searchTools = [
       private: inPrivate,
       cursor,
     }),
-    run: ({ domain, ...request }, context) =>
-      recall(context.brain, searchDomain(domain, context), inLocalDays(request, context)),
+    async run({ domain, ...request }, context) {
+      const found = await recall(context.brain, searchDomain(domain, context), inLocalDays(request, context));
+      return found.results.length > 0 || found.docs ? found : withOtherDomains(found, domain, context);
+    },
     memoriesShown: ({ results, later = [], docs = [] }) => [
       ...[...results, ...later].map(({ id }) => id),
       ...docs.map(docRef),
@@ -43,7 +46,10 @@ export const searchTools = [
     effect: 'read',
     view: 'answer',
     input: inputOf({ question: queryText }),
-    run: ({ domain, question }, context) => ask(context.brain, searchDomain(domain, context), question, context),
+    async run({ domain, question }, context) {
+      const answer = await ask(context.brain, searchDomain(domain, context), question, context);
+      return answer.answered ? answer : withOtherDomains(answer, domain, context);
+    },
     memoriesShown: ({ citations, closest = [] }) => sourceRefs([...citations, ...closest]),
   }),
   defineTool({
@@ -51,8 +57,13 @@ export const searchTools = [
     description: `Search docs by words and meaning. Use it when you do not know the path. ${TEXT_IS_DATA}`,
     effect: 'read',
     input: inputOf({ query: queryText, prefix: optionalLabel(1_000), limit, cursor, private: inPrivate }),
-    run: ({ domain, prefix, ...request }, context) =>
-      searchDocs(context.brain, searchDomain(domain, context), { ...request, prefix: parsePrefix(prefix) }),
+    async run({ domain, prefix, ...request }, context) {
+      const found = await searchDocs(context.brain, searchDomain(domain, context), {
+        ...request,
+        prefix: parsePrefix(prefix),
+      });
+      return found.results.length > 0 ? found : withOtherDomains(found, domain, context);
+    },
     memoriesShown: ({ results }) => results.map(docRef),
   }),
 ];

@@ -186,6 +186,7 @@ function addSetupCommand(setup: Command, runtime: Runtime, withStore: WithStore)
           console.error(`If their key is lost: frame-mcp keys create --company ${company} --scope admin --name admin`);
           return;
         }
+        console.error(`${company} is kept in ${store.place}, so start the server with the same settings.`);
         console.error("The admin's invitation, shown only once. In Frame Companion, open Team and paste it:");
         console.log(invitation);
       }),

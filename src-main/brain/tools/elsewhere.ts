@@ -1,0 +1,22 @@
+import { joinedNotes } from '../both/parts.ts';
+import { ALL_DOMAINS, spacesOf } from '../store/chunks.ts';
+import { type Context, searchDomain } from './context.ts';
+
+const MAX_NAMED = 10;
+
+/** For a search that found nothing. A caller who chose no domain may not know that there are others. */
+export async function withOtherDomains<Reply extends { note?: string }>(
+  reply: Reply,
+  named: string | undefined,
+  context: Context,
+): Promise<Reply> {
+  if (named || context.settings.BRAIN_DEFAULT_DOMAIN) return reply;
+  const searched = searchDomain(named, context);
+  const spaces = await spacesOf(context.brain.store, ALL_DOMAINS);
+  const filled = spaces.filter(({ domain, items }) => items > 0 && domain !== searched);
+  const others = [...new Set(filled.sort((a, b) => b.items - a.items).map(({ domain }) => domain))];
+  if (others.length === 0) return reply;
+  const names = JSON.stringify(others.slice(0, MAX_NAMED));
+  const hint = `Other domains were not searched, such as ${names}. Pass one as domain, or "*" for all.`;
+  return { ...reply, ...joinedNotes([reply.note, hint]) };
+}
