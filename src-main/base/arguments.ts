@@ -52,12 +52,15 @@ const inWords = (problems: string[]): string =>
     .map((problem) => problem.slice(0, 300))
     .join('; ');
 
+/** Whether it is about a part of an argument, such as one node of a tree, where the list of arguments is no help. */
+const isNested = ({ code, path }: z.core.$ZodIssue): boolean => path.length > (code === 'unrecognized_keys' ? 0 : 1);
+
 /** Arguments as `schema` wants them, or what is wrong with them. With `exact`, nothing is repaired. */
 export function readArguments<Schema extends z.ZodObject>(
   schema: Schema,
   given: unknown,
   exact = false,
-): { data: z.output<Schema> } | { problems: string } {
+): { data: z.output<Schema> } | { problems: string; areNested?: boolean } {
   let input = given;
   for (let round = 0; ; round++) {
     if (nestsTooDeep(input)) return { problems: `values nest more than ${MAX_DEPTH} deep` };
@@ -65,6 +68,7 @@ export function readArguments<Schema extends z.ZodObject>(
     if (!error) return { data };
     input = structuredClone(input);
     const mayRepair = !exact && round < MAX_REPAIR_ROUNDS;
-    if (!mayRepair || !repair(input as Holder, error.issues)) return { problems: inWords(error.issues.map(describe)) };
+    if (!mayRepair || !repair(input as Holder, error.issues))
+      return { problems: inWords(error.issues.map(describe)), areNested: error.issues.every(isNested) };
   }
 }

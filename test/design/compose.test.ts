@@ -181,6 +181,7 @@ test('a mistake deep in a tree is named, and values sent as strings are understo
   const refusal = async (child: object) => (await refused('compose', { tree: frame({}, frame({}, child)) })).text;
 
   expect(await refusal({ type: 'text', content: 'x' })).toContain('tree.children.0.children.0.content');
+  expect(await refusal({ type: 'text', content: 'x' })).not.toContain('expectedRevision');
   expect(await refusal({ type: 'rectangle', text: 'x' })).toContain('a rectangle has no text');
   expect(await refusal({ type: 'frame', gap: -1 })).toContain('gap: must be from 0');
   const tree = JSON.stringify(frame({ padding: '8' }, { type: 'ellipse', width: '20', name: null }));
