@@ -9,11 +9,12 @@ import type { Draft, Warning } from './document/draft.ts';
 import { stampOf } from './file-cache.ts';
 import { Kit } from './kit.ts';
 import type { Finding, Mode } from './lint/finding.ts';
+import { isOfficeFile, type ReadOfficeFile } from './lint/office-file.ts';
 import { slugOf } from './markdown.ts';
 import type { PdfJobs } from './pdf/pdf.worker.ts';
 import type { PageJobs, PagePicture, PageRange } from './pdf/pdf-pages.worker.ts';
 import { Previews } from './previews.ts';
-import { type TextJobs, textJobs } from './text-jobs.ts';
+import { type Linted, type TextJobs, textJobs } from './text-jobs.ts';
 import type { DriftReport } from './tokens/check.ts';
 
 const MAX_NAMED_GLYPHS = 40;
@@ -60,14 +61,16 @@ export class Studio {
 
   async lint(
     { text, path, mode = 'default', rules_path }: LintInput,
-    { cwd, settings, signal }: Who,
-  ): Promise<Omit<Review, 'warnings'>> {
+    { cwd, settings, signal, readOfficeFile }: Who & { readOfficeFile: ReadOfficeFile },
+  ): Promise<Linted> {
     const file = named(path, cwd);
     if (file ? text : text === undefined) {
       throw new AppError('arguments.invalid', 'Lint takes either text or a path.', 'Pass exactly one of them.');
     }
-    const order = { settings, mode, text: text ?? '', file, rulesPath: named(rules_path, cwd) };
-    return this.#read('lint', order, file ? sizeOf(file) : order.text.length, signal);
+    const parts = file && isOfficeFile(file) ? await readOfficeFile(file, signal) : undefined;
+    const order = { settings, mode, text: text ?? '', file, parts, rulesPath: named(rules_path, cwd) };
+    const length = parts?.reduce((sum, part) => sum + part.text.length, 0) ?? (file ? sizeOf(file) : order.text.length);
+    return this.#read('lint', order, length, signal);
   }
 
   async tokens({ brand_md_path, css_path }: TokenPaths, { cwd, settings, signal }: Who): Promise<DriftReport> {

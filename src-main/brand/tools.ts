@@ -4,6 +4,7 @@ import { AppError, type ErrorReport } from '../base/errors.ts';
 import { imageReply, toolsNeeding } from '../base/tool.ts';
 import { draftInput } from './document/draft.ts';
 import { MODES, type Mode, STRICT_NOTICE } from './lint/finding.ts';
+import type { ReadOfficeFile } from './lint/office-file.ts';
 import { pageImages } from './page-images.ts';
 import { pagesTool } from './pages-tool.ts';
 import { savePdf } from './pdf/output.ts';
@@ -11,6 +12,7 @@ import type { Review, Studio } from './studio.ts';
 
 export type BrandNeeds = {
   studio: Studio;
+  readOfficeFile: ReadOfficeFile;
   /** Any error as one that users may see. */
   report(error: unknown): AppError;
   /** Present when the caller has a shared server. */
@@ -65,12 +67,12 @@ function reviewed({ findings, warnings, files }: Review, mode?: Mode): Reviewed 
 const lint = defineTool({
   name: 'frame_brand_lint',
   description:
-    'Use before copy is sent or published: checks Markdown or plain text against the brand voice, and gives positions and rewrites. ' +
+    'Use before copy is sent or published: checks a text or file against the brand voice, and gives positions and rewrites. ' +
     'A clean result is not legal approval.',
   effect: 'read',
   input: z.object({
     text: z.string().optional(),
-    path: z.string().optional().describe('A file, instead of text'),
+    path: z.string().optional().describe('A Markdown, text, Word, PowerPoint or PDF file, instead of text'),
     mode: z
       .enum(MODES)
       .optional()
@@ -79,9 +81,9 @@ const lint = defineTool({
     offset,
   }),
   async run(input, call) {
-    const { findings, files } = await call.studio.lint(input, call);
+    const { findings, ...read } = await call.studio.lint(input, call);
     const { shown, ...paging } = pageOf(findings, input.offset);
-    return { findings: shown, ...paging, files, ...noticeFor(input.mode) };
+    return { findings: shown, ...paging, ...read, ...noticeFor(input.mode) };
   },
 });
 

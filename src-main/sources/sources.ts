@@ -1,11 +1,11 @@
-import { rm } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { cancelledError } from '../base/errors.ts';
+import { basename, join } from 'node:path';
+import { AppError, cancelledError } from '../base/errors.ts';
 import { type IdleWorker, type Turn, Workers } from '../base/worker.ts';
 import { unpack } from './packed.ts';
 import { problemOf, Unread } from './problems.ts';
-import type { Found, Listing, SourceFile } from './shapes.ts';
+import type { Found, Listing, SourceDoc, SourceFile } from './shapes.ts';
 import type { Batch, SourceJobs } from './sources.worker.ts';
 
 /** One file at a time: finish or leave one loop before starting the next. */
@@ -48,6 +48,22 @@ export class Sources {
         if (worker.running) await worker.run('close', undefined).catch(() => worker.release());
         await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
       }
+    });
+  }
+
+  /** The docs of one file, for a caller that stores nothing. Any problem with it is thrown. */
+  async readWhole(path: string, signal?: AbortSignal): Promise<SourceDoc[]> {
+    const { size, mtimeMs } = await stat(path);
+    return this.reading(path, { long: true, signal }, async (read) => {
+      const docs: SourceDoc[] = [];
+      for await (const found of read({ path: basename(path), size, mtimeMs })) {
+        if ('problem' in found) {
+          const { reason, message, fix } = found.problem;
+          throw new AppError(`source.${reason}`, `${path} was not read. ${message}`, fix);
+        }
+        docs.push(found.doc);
+      }
+      return docs;
     });
   }
 

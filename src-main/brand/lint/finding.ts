@@ -27,6 +27,8 @@ export type Finding = Verdict & {
   match: string;
   /** Set when the position is in a document's title or another field, not in its Markdown. */
   field?: string;
+  /** The page of a PDF, or the slide. */
+  page?: number;
 };
 
 export const STRICT_NOTICE =

@@ -94,6 +94,12 @@ export async function lintMarkdown(text: string, rules: Rules): Promise<Finding[
   return lintProse(source, await proseOfMarkdown(source), rules);
 }
 
+/** Markdown that a reader made of another kind of file. It chose the levels of the headings, so those are not judged. */
+export async function lintConverted(text: string, rules: Rules): Promise<Finding[]> {
+  const prose = await proseOfMarkdown(text);
+  return lintProse(text, { ...prose, titles: prose.titles.map((title) => ({ ...title, depth: 0 })) }, rules);
+}
+
 /** Text that was read from a file or a pipe. It is Markdown unless its name says otherwise. */
 export async function lintContents(name: string, text: string, rules: Rules): Promise<Finding[]> {
   // UTF-16 can pass for UTF-8, and would come out clean.

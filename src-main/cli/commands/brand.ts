@@ -11,7 +11,7 @@ const withLintOptions = (command: Command): Command =>
 
 export function addBrandCommands(program: Command, runtime: Runtime): void {
   withLintOptions(program.command('lint'))
-    .description('check Markdown or plain text against the brand voice')
+    .description('check Markdown, text, Word, PowerPoint or PDF files against the brand voice')
     .argument('<files...>', 'files, or - for standard input')
     .option('--rules <file>', 'a YAML file of further rules')
     .action(async (files, options) => (await import('./brand/lint.ts')).lint(files, options, runtime));

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.ts';
 import { reportError } from '../../base/log.ts';
 import { provide } from '../../base/tool.ts';
 import { brandChecks } from '../../brand/checks.ts';
@@ -11,6 +12,7 @@ export type BrandGroup = ToolGroup & { studio: Studio };
 
 export function createGroup(parts: HostParts): BrandGroup {
   const studio = new Studio(parts.home);
+  const readers = lazy(async () => new (await import('../../sources/sources.ts')).Sources());
   return {
     instructions:
       'Run frame_brand_lint on copy before it is sent, in strict mode for customers or regulators; a clean result is not legal approval. ' +
@@ -18,6 +20,7 @@ export function createGroup(parts: HostParts): BrandGroup {
     tools: [
       ...provide<BrandNeeds>(brandTools, (call) => ({
         studio,
+        readOfficeFile: async (path, signal) => (await readers()).readWhole(path, signal),
         report: (error) => reportError(error, parts.log),
         ...(call.settings.BRAIN_URL && {
           share: async (pdf, fileName) => (await parts.remote()).sharePdf(pdf, fileName, call),
@@ -27,6 +30,9 @@ export function createGroup(parts: HostParts): BrandGroup {
     ],
     studio,
     checks: (caller) => brandChecks(studio, caller),
-    close: () => studio.close(),
+    async close() {
+      await (await readers.started)?.release();
+      await studio.close();
+    },
   };
 }

@@ -5,17 +5,28 @@ import { resolveUserPath } from '../../../base/paths.ts';
 import { mergeSettings, SavedSettings } from '../../../base/settings.ts';
 import { Kit } from '../../../brand/kit.ts';
 import { type Finding, type Mode, STRICT_NOTICE } from '../../../brand/lint/finding.ts';
-import { lintContents, lintFile } from '../../../brand/lint/lint.ts';
-import { loadRules } from '../../../brand/lint/rules.ts';
+import { lintContents, lintConverted, lintFile } from '../../../brand/lint/lint.ts';
+import { isOfficeFile, lintOfficeFile } from '../../../brand/lint/office-file.ts';
+import { loadRules, type Rules } from '../../../brand/lint/rules.ts';
 import { EXIT_COULD_NOT_RUN, EXIT_FINDINGS, type Runtime } from '../../runtime.ts';
 
 type Options = { mode?: Mode; rules?: string; json?: boolean };
 
 export function findingLine(file: string, finding: Finding): string {
-  const { line, column, severity, rule, match, message, suggestion, replacement, source, field } = finding;
+  const { line, column, severity, rule, match, message, suggestion, replacement, source, field, page } = finding;
   const advice = replacement ? `Write "${replacement}".` : suggestion;
-  const place = field ? `${file} (${field})` : `${file}:${line}:${column}`;
+  const part = page ? `page ${page}` : field;
+  const place = part ? `${file} (${part})` : `${file}:${line}:${column}`;
   return `${place}: ${severity}: ${JSON.stringify(match)}: ${message} ${advice} [${rule}${source ? `; ${source}` : ''}]`;
+}
+
+async function lintOne(file: string, cwd: string, rules: Rules): Promise<{ findings: Finding[]; note?: string }> {
+  if (file === '-') return { findings: await lintContents('Standard input', await text(process.stdin), rules) };
+  const path = resolveUserPath(file, cwd);
+  if (!isOfficeFile(path)) return { findings: await lintFile(path, rules) };
+  const readers = new (await import('../../../sources/sources.ts')).Sources();
+  const parts = await readers.readWhole(path).finally(() => readers.release());
+  return lintOfficeFile(parts, (markdown) => lintConverted(markdown, rules));
 }
 
 /** Builds no host: a linter runs on every save, and has no use for the call log. */
@@ -31,11 +42,9 @@ export async function lint(
   const errors: object[] = [];
   for (const file of files) {
     try {
-      const linted =
-        file === '-'
-          ? lintContents('Standard input', await text(process.stdin), rules)
-          : lintFile(resolveUserPath(file, cwd), rules);
-      results.push({ file, findings: await linted });
+      const { findings, note } = await lintOne(file, cwd, rules);
+      results.push({ file, findings });
+      if (note) console.error(`${file}: ${note}`);
     } catch (thrown) {
       const error = expectedError(thrown);
       if (!error) throw thrown;
