@@ -28,10 +28,13 @@ export function convincing({ hits, trust }: Found): Hit[] {
     readsLanguage ? ENOUGH_WORDS.withModel : ENOUGH_WORDS.alone,
     ...hits.map(({ coverage }) => SHARE_OF_FULLEST * coverage),
   );
-  const convinces = ({ coverage, closeness, answersOpenQuery }: Hit): boolean =>
+  const matches = ({ coverage, closeness, answersOpenQuery }: Hit): boolean =>
     answersOpenQuery ||
     coverage >= enoughWords ||
     (readsLanguage && closeness - CROWD_DISCOUNT * crowd - SHARED_WORD_DISCOUNT * coverage >= ENOUGH_MEANING);
+  // Of a series of docs, the edition that was asked for is the source, and no other is.
+  const convinces = (hit: Hit): boolean =>
+    hit.candidate.kind === 'doc' && hit.signals.date !== 0 ? hit.signals.date > 0 : matches(hit);
   const first = hits.find(convinces);
   return first ? hits.filter((hit) => hit.score >= COMPANY * first.score || convinces(hit)) : [];
 }

@@ -22,7 +22,7 @@ function spanOf(date: ParsedComponents, text: string, now: Date): [start: number
   let year = date.get('year') ?? now.getUTCFullYear();
   // Memories are of the past, so "in May" means the latest May, not the next.
   if (!date.isCertain('year') && date.isCertain('month') && Date.UTC(year, month) > now.getTime()) year--;
-  if (/\bweek\b/i.test(text)) {
+  if (/\bweek\b|\bweeks ago\b/i.test(text)) {
     const monday = Date.UTC(year, month, day - ((new Date(Date.UTC(year, month, day)).getUTCDay() + 6) % 7));
     return [monday, monday + 7 * DAY_MS];
   }

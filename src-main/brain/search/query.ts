@@ -1,4 +1,4 @@
-import { termsOfWord, wordsOf } from '../text/terms.ts';
+import { termsOf, termsOfWord, wordsOf } from '../text/terms.ts';
 import { type NamedPeriod, periodIn } from './period.ts';
 import { FRAMING_WORDS, STOP_WORDS } from './stop-words.ts';
 
@@ -16,6 +16,8 @@ export type Query = {
   period?: NamedPeriod;
   /** The terms that name the period. A note of that time need not hold them. */
   dateTerms: Terms;
+  /** It asks for the latest of something. `text` is the words that say so, and `of` the term after them. */
+  latest?: { text: string; of?: string };
   /** The terms that only frame the question, as in "what is our policy on" or "how often". */
   framing: Terms;
   /** True if it names an author or a date and nothing else, as in "what did Ines say last week". */
@@ -67,6 +69,23 @@ function framingWords(text: string, topical: string[]): string[] {
   return framing.length < topical.length ? framing : [];
 }
 
+const LATEST =
+  /\b(latest|newest|current|most recent|(?<=\b(?:the|our|my|their) )last(?! (?:time|day|name)\b)) (\p{L}+)/iu;
+
+function latestIn(text: string): Query['latest'] {
+  const [, words, next = ''] = LATEST.exec(text) ?? [];
+  return words ? { text: words, of: termsOf(next)[0] } : undefined;
+}
+
+/** The query without the words that name its time, which it still asks about. Undefined if it names no time, or nothing else. */
+export function withoutTimeWords(query: Query): Query | undefined {
+  const time = (query.period ?? query.latest)?.text;
+  if (!time) return undefined;
+  const ofTime = new Set(termsOf(time));
+  const topic = new Map([...query.topic].filter(([term]) => !ofTime.has(term)));
+  return topic.size > 0 ? { ...query, topic, gist: query.gist.replace(time, '') } : undefined;
+}
+
 /** `authors` are the keys of everyone who has written in the searched domains. */
 export async function parseQuery(text: string, authors: string[]): Promise<Query> {
   // In a team's brain, "did the team" says no more than "did we".
@@ -84,6 +103,7 @@ export async function parseQuery(text: string, authors: string[]): Promise<Query
     authors: new Set(named.keys()),
     names: termsOfWords([...names].filter(isTelling)),
     period,
+    latest: latestIn(text),
     dateTerms: termsOfWords(dateWords),
     framing: termsOfWords(framingWords(text, topical)),
     isOpen,

@@ -31,6 +31,7 @@ const DOC_WEIGHTS: Weights = {
   passageMeaning: [0, 0],
   questionMeaning: [0, 0],
   phrases: [4, 3.5],
+  date: [12, 8],
 };
 const SIGNALS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
 

@@ -1,5 +1,6 @@
 import { termsOf } from '../text/terms.ts';
 import type { Candidate } from './candidates.ts';
+import type { Editions } from './editions.ts';
 import type { Query } from './query.ts';
 import { formsOf } from './verb-forms.ts';
 
@@ -15,6 +16,7 @@ export type Evidence = {
   averageLength: number;
   /** By chunk id. Absent without a model, and for chunks that are not embedded yet. */
   closeness?: Map<number, number>;
+  editions?: Editions;
 };
 
 /** What one chunk holds of the query. */

@@ -5,7 +5,8 @@ import type { ChunkFilter } from '../store/database.ts';
 import type { Kind } from '../store/tables.ts';
 import { authorsOf } from './authors.ts';
 import { type Candidate, readCandidates, readNeighbours } from './candidates.ts';
-import { parseQuery, type Query } from './query.ts';
+import { chunksOfEditions, editionsFor } from './editions.ts';
+import { parseQuery, type Query, withoutTimeWords } from './query.ts';
 import { explain, type Ranked, rank, type Why } from './rank.ts';
 import { createReader, type Reading } from './reading.ts';
 import { chunksOfPeriod, highest, matchKeywords } from './seeds.ts';
@@ -72,8 +73,12 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
   const { domain, kinds, limit, only, holding, includeSuperseded } = request;
   const spaces = (await spacesOf(store, domain)).filter(({ kind, chunks }) => kinds.includes(kind) && chunks > 0);
   const scope = { spaces, only, holding };
-  const query = await parseQuery(request.query, await authorsOf(store, spaces));
-  if (spaces.length === 0 || query.topic.size === 0) return { hits: [], query, spaces, trust: 0 };
+  const asked = await parseQuery(request.query, await authorsOf(store, spaces));
+  if (spaces.length === 0 || asked.topic.size === 0) return { hits: [], query: asked, spaces, trust: 0 };
+  const timeless = withoutTimeWords(asked);
+  const editions = timeless && (await editionsFor(store, scope, timeless));
+  // Once the time has chosen the editions, its words would only favour those that spell a date as the query does.
+  const query = editions ? timeless : asked;
 
   // The model reads the query in its own thread while this one looks up the words.
   const [understood, { rarity, scores }] = await Promise.all([
@@ -84,7 +89,7 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
   const meaning = trust ? understood : undefined;
   const total = (column: 'terms' | 'chunks'): number => spaces.reduce((sum, space) => sum + space[column], 0);
   const closeness = meaning && new Map<number, number>();
-  const evidence = { query, rarity, averageLength: total('terms') / total('chunks'), closeness };
+  const evidence = { query, rarity, averageLength: total('terms') / total('chunks'), closeness, editions };
 
   const read = new Set<number>();
   const readings: Reading[] = [];
@@ -108,6 +113,7 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
         await meaning?.nearest({ ...scope, spaces: spaces.map(({ id }) => id), limit: sizeOf(SEEDS.meaning) })
       )?.keys() ?? []),
       ...(query.period ? await chunksOfPeriod(store, scope, query.period, sizeOf(SEEDS.period)) : []),
+      ...(editions ? await chunksOfEditions(store, scope, editions) : []),
     ]);
     for (const id of read) seeds.delete(id);
     let ranked = await rankWith(await readCandidates(store, scope, [...seeds]));

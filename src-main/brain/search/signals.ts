@@ -45,6 +45,7 @@ export type Signals = {
   author: number;
   authorsWords: number;
   authorsSubstance: number;
+  /** Below 0 for an edition of another time than the one asked for. */
   date: number;
   /** A source's first note tends to state its news. */
   opening: number;
@@ -88,7 +89,13 @@ function phrasesNear({ candidate, phrases, near }: Reading): number {
   );
 }
 
-export function signalsOf(readings: Reading[], { query, rarity }: Evidence): Signals[] {
+function timeliness({ candidate: { kind, item, date } }: Reading, { query, editions }: Evidence): number {
+  if (kind === 'doc' && editions?.has(item)) return editions.get(item) ? 1 : -1;
+  return query.period && date ? nearness(date, query.period) : 0;
+}
+
+export function signalsOf(readings: Reading[], evidence: Evidence): Signals[] {
+  const { query, rarity } = evidence;
   const weights = [...query.topic.keys()].map((term) => (rarity.get(term) ?? 0) ** RARITY_POWER);
   const bm25 = (counts: number[]): number =>
     counts.reduce((sum, count, at) => sum + ((weights[at] as number) * count) / (count + SATURATION), 0);
@@ -104,7 +111,7 @@ export function signalsOf(readings: Reading[], { query, rarity }: Evidence): Sig
   const theirThreads = new Set(readings.filter(isNamed).flatMap(({ candidate }) => candidate.thread ?? []));
 
   return readings.map((reading, at) => {
-    const { thread, position, date } = reading.candidate;
+    const { thread, position } = reading.candidate;
     const mentions = reading.matched.some((term) => query.names.has(term)) && reading.signed === 0;
     const aboutThem = theirThreads.has(thread ?? '') ? ADDRESSED : 1;
     const author = isNamed(reading) ? 1 : mentions ? aboutThem : query.authors.size === 0 ? reading.signed : 0;
@@ -119,7 +126,7 @@ export function signalsOf(readings: Reading[], { query, rarity }: Evidence): Sig
       author,
       authorsWords: author * ownWords,
       authorsSubstance: (author * Math.log(1 + length / 5)) / Math.log(1 + FULL_LENGTH / 5),
-      date: query.period && date ? nearness(date, query.period) : 0,
+      date: timeliness(reading, evidence),
       opening: isRemark && position === 0 && reading.near.length > 0 ? 1 : 0,
     };
   });
