@@ -26,20 +26,23 @@ export type Editions = Map<number, boolean>;
 const wordsIn = (name: string): string[] =>
   termsOf(name).filter((term) => !STOP_WORDS.has(term) && !/^\d+$/.test(term));
 
-/** The series that have a word of the query in their name or folders. */
+/** The series that have the most words of the query in their name or folders. */
 async function seriesLike(store: Store, { spaces }: Scope, { topic }: Query): Promise<Series[]> {
   const domains = spaces.filter(({ kind }) => kind === 'doc').map(({ domain }) => domain);
   if (domains.length === 0) return [];
   // A stem begins its word, but for the i that stands for a y.
-  const holds = [...topic.keys()].map(
-    (term) => sql`lower(coalesce(origin, path)) like ${`%${term.replace(/i$/, '')}%`}`,
+  const patterns = [...topic.keys()].map((term) => `%${term.replace(/i$/, '')}%`);
+  const holds = patterns.map(
+    (pattern) => sql`case when lower(coalesce(origin, path)) like ${pattern} then 1 else 0 end`,
   );
+  const wordsHeld = sql<number>`(${sql.join(holds, sql` + `)})`;
   const docs = await store
     .select('docs')
     .select(['seq', 'domain', 'origin', 'path', 'date', 'updated_at'])
     .where('domain', 'in', domains)
     .where('retired_at', 'is', null)
-    .where(sql<boolean>`(${sql.join(holds, sql` or `)})`)
+    .where(wordsHeld, '>', 0)
+    .orderBy(wordsHeld, 'desc')
     .orderBy('seq', 'desc')
     .limit(MAX_DOCS)
     .execute();
