@@ -5,8 +5,8 @@ import { workerData } from 'node:worker_threads';
 const UNDER_WAY = 0;
 const BARRED = 1;
 
-/** A call takes milliseconds, and loading a large model some seconds. */
-const LONGEST_WAIT_MS = 10_000;
+/** Most calls take milliseconds. Copying a large brain takes many seconds. */
+const LONGEST_WAIT_MS = 60_000;
 
 /** What a worker is given as `workerData.nativeCalls`. */
 export type NativeCalls = Int32Array;
@@ -14,7 +14,7 @@ export type NativeCalls = Int32Array;
 export const newNativeCalls = (): NativeCalls => new Int32Array(new SharedArrayBuffer(8));
 
 /** In a worker: the thread is not ended during this call. Once it is about to be ended, the call never starts. */
-export async function uninterrupted<Value>(call: () => Promise<Value>): Promise<Value> {
+export async function uninterrupted<Value>(call: () => Value | Promise<Value>): Promise<Value> {
   const calls: NativeCalls | undefined = workerData?.nativeCalls;
   if (!calls) return call();
   Atomics.add(calls, UNDER_WAY, 1);

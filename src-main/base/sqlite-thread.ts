@@ -1,5 +1,4 @@
 import type { QueryResult } from 'kysely';
-import { holdingExit } from './exit-gate.ts';
 import type { SqliteJobs } from './sqlite.worker.ts';
 import type { Statement } from './sqlite-connection.ts';
 import { IdleWorker } from './worker.ts';
@@ -45,13 +44,8 @@ export class ThreadConnection {
     if (this.isOpen) await this.#run('close', undefined).finally(() => this.#worker.release());
   }
 
-  async #run<Value, Job extends keyof SqliteJobs>(
-    job: Job,
-    input: Parameters<SqliteJobs[Job]>[0]['input'],
-  ): Promise<Value> {
-    const { value, failure } = await holdingExit((gate) =>
-      this.#worker.run<keyof SqliteJobs>(job, { gate, input } as never),
-    );
+  async #run<Value, Job extends keyof SqliteJobs>(job: Job, input: Parameters<SqliteJobs[Job]>[0]): Promise<Value> {
+    const { value, failure } = await this.#worker.run<keyof SqliteJobs>(job, input);
     if (failure) throw Object.assign(new Error(failure.message), failure);
     return value as Value;
   }

@@ -1,5 +1,5 @@
 import { messageOf, systemCode } from './errors.ts';
-import { passGate } from './exit-gate.ts';
+import { uninterrupted } from './native-calls.ts';
 import { SqliteConnection, type Statement } from './sqlite-connection.ts';
 import { migrate } from './sqlite-migrate.ts';
 import { serveJobs } from './worker.ts';
@@ -11,9 +11,9 @@ let connection: SqliteConnection;
 
 const job =
   <Input, Value>(work: (input: Input) => Value) =>
-  ({ gate, input }: { gate: Int32Array; input: Input }): Answer<Value> => {
+  async (input: Input): Promise<Answer<Value>> => {
     try {
-      return { value: passGate(gate, () => work(input)) };
+      return { value: await uninterrupted(() => work(input)) };
     } catch (error) {
       const code = systemCode(error);
       if (code !== 'ERR_SQLITE_ERROR') throw error;

@@ -1,7 +1,6 @@
 import { renameSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, damagedDatabaseError, messageOf, rethrowDamageAs } from '../../base/errors.ts';
-import { holdingExit } from '../../base/exit-gate.ts';
 import type { Log } from '../../base/log.ts';
 import { tryLock } from '../../base/sqlite.ts';
 import { announceDamage, moveDatabase, replaceDatabase } from '../../base/sqlite-repair.ts';
@@ -93,8 +92,8 @@ export class DailyBackup {
   }
 
   /** What a restore would keep and lose, with at most `named` of the losses named. */
-  async compare(named: number): Promise<Comparison> {
-    return (await this.#inWorker('compare', { brainPath: this.brainPath, backupPath: this.path, named })) ?? {};
+  compare(named: number): Promise<Comparison> {
+    return this.#inWorker('compare', { brainPath: this.brainPath, backupPath: this.path, named });
   }
 
   /** Puts the backup in the brain's place, under any running clients. The file that it replaces is kept as `keptAs`. */
@@ -138,7 +137,7 @@ export class DailyBackup {
     this.#closed = true;
     clearTimeout(this.#timer);
     await this.#eraser.close();
-    // Ending a thread that is inside the SQLite addon aborts the whole process.
+    // `release` would wait for a running job too, but by blocking this thread.
     await this.#jobs;
     await this.#worker.release();
   }
@@ -154,9 +153,9 @@ export class DailyBackup {
 
   #inWorker<Job extends keyof BackupJobs>(
     job: Job,
-    input: Parameters<BackupJobs[Job]>[0]['input'],
+    input: Parameters<BackupJobs[Job]>[0],
   ): Promise<Awaited<ReturnType<BackupJobs[Job]>>> {
-    const running = holdingExit((gate) => this.#worker.run(job, { gate, input } as never));
+    const running = this.#worker.run(job, input);
     this.#jobs = Promise.allSettled([this.#jobs, running]).then(() => {});
     return running;
   }

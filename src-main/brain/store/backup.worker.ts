@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, openSync, renameSync, rmSync, statSync, writeFile
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { AppError } from '../../base/errors.ts';
-import { passGate } from '../../base/exit-gate.ts';
+import { uninterrupted } from '../../base/native-calls.ts';
 import { openSqliteFile, verifyDatabase } from '../../base/sqlite.ts';
 import { serveJobs } from '../../base/worker.ts';
 import { compareWithBackup } from './backup-comparison.ts';
@@ -97,17 +97,17 @@ function copy({ from, to, draft }: { from: string; to: string; draft: string }):
   }
 }
 
-const gated =
+const whole =
   <Input, Value>(job: (input: Input) => Value) =>
-  ({ gate, input }: { gate: Int32Array; input: Input }): Value | undefined =>
-    passGate(gate, () => job(input));
+  (input: Input): Promise<Value> =>
+    uninterrupted(() => job(input));
 
 const jobs = {
-  verify: gated(verify),
-  copy: gated(copy),
-  rewrite: gated(rewrite),
-  emptyLog: gated(emptyLog),
-  compare: gated(compareWithBackup),
+  verify: whole(verify),
+  copy: whole(copy),
+  rewrite: whole(rewrite),
+  emptyLog: whole(emptyLog),
+  compare: whole(compareWithBackup),
 };
 export type BackupJobs = typeof jobs;
 serveJobs(jobs);
