@@ -60,7 +60,8 @@ export async function matchKeywords(
   // Only the latest chunks of a common term were read, so look once more for older ones that hold every term.
   if (common.length > 0 && present.length > 1) {
     const all = present.reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0);
-    for (const id of (await find([present]))[0] ?? []) scores.set(id, Math.max(all, scores.get(id) ?? 0));
+    const rarestFirst = present.toSorted((a, b) => chunksWith(a).length - chunksWith(b).length);
+    for (const id of (await find([rarestFirst]))[0] ?? []) scores.set(id, Math.max(all, scores.get(id) ?? 0));
   }
   return { rarity, holders, scores };
 }

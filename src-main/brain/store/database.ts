@@ -6,7 +6,7 @@ export type Db = Kysely<BrainTables>;
 /** A chunk as the keyword index sees it. `terms` are separated by spaces. */
 export type IndexEntry = { id: number; space: number; terms: string };
 
-/** Asks for chunks of these spaces that hold all these terms. */
+/** Asks for chunks of these spaces that hold all these terms. It is quickest with the rarest term first. */
 export type TermQuery = { spaces: number[]; terms: string[] };
 
 export type KeywordIndex = {

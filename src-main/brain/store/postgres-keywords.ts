@@ -18,10 +18,24 @@ function postingsOf(entries: IndexEntry[]): RawBuilder<unknown> {
     group by 1, 2, 3`;
 }
 
-/** Highest first, as the blocks are. */
-function idsIn(records: Buffer | null, limit: number): number[] {
+/** The blocks of `one.space`, latest first, with the chunks that hold all `wanted.terms`. Only the first term's blocks are visited. */
+const matchingBlocks = sql`select block, case when cardinality(wanted.terms) = 1 then bits else (
+    select bit_and(bits) from postings as every
+    where every.space = one.space and every.term = any(wanted.terms) and every.block = first.block
+    having count(*) = cardinality(wanted.terms)
+  ) end as bits
+  from postings as first where space = one.space and term = wanted.terms[1] order by block desc`;
+
+/** As many of those as hold `limit` chunks. A materialized query runs only as far as it is read, so the rest is never visited. */
+const enoughBlocks = (limit: number | null): RawBuilder<unknown> => sql`with counted as materialized (
+    select block, bits, row_number() over so_far as blocks, sum(bit_count(bits)::int) over so_far as chunks
+    from (${matchingBlocks}) as matching window so_far as (order by block desc rows unbounded preceding)
+  ) select block, bits from counted limit (select blocks from counted where chunks >= ${limit} limit 1)`;
+
+/** Highest first. */
+function idsIn(records: Buffer | null): number[] {
   const ids: number[] = [];
-  for (let start = 0; records && start < records.length && ids.length < limit; start += RECORD_BYTES) {
+  for (let start = 0; records && start < records.length; start += RECORD_BYTES) {
     const first = records.readInt32BE(start) * BLOCK;
     for (let offset = BLOCK - 32; offset >= 0; offset -= 32) {
       for (let word = records.readInt32BE(start + HEADER_BYTES + offset / 8); word !== 0; word &= word - 1) {
@@ -29,7 +43,7 @@ function idsIn(records: Buffer | null, limit: number): number[] {
       }
     }
   }
-  return ids.slice(0, limit);
+  return ids.sort((a, b) => b - a);
 }
 
 /** The leading ids of each list that meet a condition. Lists are read further only while they come up short. */
@@ -62,15 +76,11 @@ export const postgresKeywords: KeywordIndex = {
 
   async find(db, queries, limit, only) {
     const { rows } = await sql<{ records: Buffer | null }>`select (
-        select string_agg(int4send(block) || bit_send(bits), '' order by block desc) from (
-          select block, bit_and(bits) as bits from (
-            select block, bit_or(bits) as bits from postings
-            where space = any(wanted.spaces) and term = any(wanted.terms) group by term, block
-          ) as of_term group by block having count(*) = cardinality(wanted.terms)
-        ) as of_query
+        select string_agg(int4send(block) || bit_send(bits), '')
+        from unnest(wanted.spaces) as one (space), lateral (${enoughBlocks(only ? null : limit)}) as enough
       ) as records
       from json_to_recordset(${JSON.stringify(queries)}) as wanted (spaces bigint[], terms text[])`.execute(db);
-    const lists = rows.map(({ records }) => idsIn(records, only ? Number.POSITIVE_INFINITY : limit));
-    return only ? meeting(db, lists, limit, only) : lists;
+    const lists = rows.map(({ records }) => idsIn(records));
+    return only ? meeting(db, lists, limit, only) : lists.map((ids) => ids.slice(0, limit));
   },
 };
