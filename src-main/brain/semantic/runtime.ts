@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import type * as Onnx from 'onnxruntime-web/wasm';
 import { uninterrupted } from '../../base/native-calls.ts';
@@ -12,8 +13,15 @@ export type Session = (ids: number[]) => Promise<Pick<Onnx.Tensor, 'data' | 'dim
 /** Later releases of the addon send usage reports to its maker, so no other is used. */
 const NATIVE_VERSION = '1.27.0';
 
-// One thread leaves the other cores to the user. The arena would keep the memory of the longest text for good.
-const OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, enableCpuMemArena: false };
+const OPTIONS = {
+  // At least half of the cores are left to the user. WebAssembly has one thread whatever this says.
+  intraOpNumThreads: availableParallelism() >= 4 ? 2 : 1,
+  interOpNumThreads: 1,
+  // The second thread would otherwise keep a core busy for a while after each text.
+  extra: { session: { force_spinning_stop: '1' } },
+  // The arena would keep the memory of the longest text for good.
+  enableCpuMemArena: false,
+};
 
 export async function nativeRuntime(): Promise<Runtime> {
   const runtime = (await uninterrupted(() => import('onnxruntime-node'))).default as unknown as Runtime;
