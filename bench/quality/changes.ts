@@ -48,6 +48,7 @@ export async function scoreChanges({ notes, questions }: ChangeSet, domain: stri
     else
       marks.push(
         ['current leads', current >= 0 && (stale < 0 || current <= stale)],
+        ['current first', current === 0],
         ['stale alone', stale >= 0 && current < 0],
       );
   }

@@ -10,7 +10,18 @@ import { commandPath } from '../support/commands.ts';
 import { test } from '../support/fixtures.ts';
 import { describeWith } from '../support/parts.ts';
 import { hasModel, start, startApp, tellStory } from './story.ts';
-import { addonsOfLint, connectedEntry, filesIn, node24, npm, run, subfolder, tool, userIn } from './support.ts';
+import {
+  addonsOfLint,
+  connectedEntry,
+  filesIn,
+  megabytesIn,
+  node24,
+  npm,
+  run,
+  subfolder,
+  tool,
+  userIn,
+} from './support.ts';
 
 // The latest that runs on every Node 24.
 const INSPECTOR = '@modelcontextprotocol/inspector@2.12.0';
@@ -30,6 +41,7 @@ describeWith(
       expect(statSync(bundle).size).toBeLessThan(25e6);
       const extensionPath = join(folder, 'Claude Extensions');
       await run(tool('mcpb'), ['unpack', bundle, extensionPath], folder);
+      await annotate(`${megabytesIn(extensionPath).toFixed(1)} MB unpacked`);
       await run(tool('mcpb'), ['validate', join(extensionPath, 'manifest.json')], folder);
 
       const manifest = JSON.parse(readFileSync(join(extensionPath, 'manifest.json'), 'utf8'));
@@ -57,7 +69,7 @@ describeWith(
       expect([productName, linux.desktop.entry.Name]).toEqual(['frame-companion', 'Frame Companion']);
     });
 
-    test("the packed app's files work on the app's own executable", async ({ folder }) => {
+    test("the packed app's files work on the app's own executable", async ({ folder, annotate }) => {
       // With this folder in place of Electron's, nothing is downloaded and the app's executable is Node.
       const electron = dirname(subfolder(folder, 'electron/resources'));
       copyFileSync(node24, join(electron, 'electron'));
@@ -72,6 +84,7 @@ describeWith(
       // Some builds of Node keep their libraries one folder up.
       symlinkSync(join(node24, '..', '..', 'lib'), join(output, 'lib'));
       const app = join(dirname(command), 'resources', 'app');
+      await annotate(`${megabytesIn(app).toFixed(1)} MB beside Electron`);
       const { main } = JSON.parse(readFileSync(join(app, 'package.json'), 'utf8'));
       expect(filesIn(app)).toEqual(expect.arrayContaining([main, 'dist/renderer/index.html', 'NOTICE.md']));
       expect(filesIn(app).filter((file) => /prebuild-install|photostructure/.test(file))).toEqual([]);
