@@ -52,7 +52,7 @@ const attempts = ({ first, second, fact, chore, again, ruling }: Awaited<ReturnT
     ['brain_ruling_find', 'read', { task: 'Open the vault' }],
     ['brain_ruling_list', 'read', {}],
     ['brain_source_state', 'read', { source: 's', again: [] }],
-    ['brain_source_claim', 'write', { source: 's', sample: [{ file: 'a.md', stamp: '1' }], take_over: true }],
+    ['brain_source_claim', 'write', { source: 's', sample: [{ file: 'a.md', stamp: '1' }], files: 1, take_over: true }],
     ['brain_source_files', 'read', { source: 's' }],
     ['brain_source_outline', 'read', { source: 's' }],
     [

@@ -94,5 +94,10 @@ onBothDatabases('a folder that two members have', (database) => {
     expect(await ana.call('brain_import', ana.share)).toMatchObject({ added: 0, docs: 3 });
     const other = put(join(folder, 'notes'), { 'Plan.md': 'Quite another plan.' });
     expect(await bo.call('brain_import', { path: other, share: true })).toMatchObject({ added: 1 });
+
+    const part = { path: join(bo.path, 'Rota.md'), share: true, take_over: true };
+    expect(await bo.call('brain_import', part)).toMatchObject({ added: 1, docs: 1 });
+    expect(await found(bo.call, 'visit')).toEqual(['A visit is 40.']);
+    expect((await ana.library.sync(...(await ana.source()))).report.docs).toBe(3);
   });
 });

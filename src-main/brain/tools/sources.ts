@@ -49,10 +49,11 @@ export const sourceTools = [
         .array(z.object({ file: fileName, stamp }))
         .min(1)
         .max(MAX_AT_ONCE),
+      files: z.int().min(1),
       take_over: z.boolean(),
     }),
     async run(input, context) {
-      await writing(shelfOf(input, context), (shelf) => claimFiles(shelf, input.sample, input.take_over));
+      await writing(shelfOf(input, context), (shelf) => claimFiles(shelf, input));
       return {};
     },
   }),

@@ -19,7 +19,7 @@ export type Removal = { deleted: number; kept: number; erasure?: string };
 /** Where one source's docs are kept, on this computer or a team's server. It remembers what each file last was. */
 export type Shelf = {
   state(input: { again: Again[] }): Promise<ShelfState>;
-  claim(input: { sample: { file: string; stamp: string }[]; take_over: boolean }): Promise<unknown>;
+  claim(input: { sample: { file: string; stamp: string }[]; files: number; take_over: boolean }): Promise<unknown>;
   files(input: { after?: string }): Promise<{ files: { file: string; stamp: string }[]; next?: string }>;
   put(input: Batch & { name: string; revive: boolean; overwrite: boolean }): Promise<Counts>;
   outline(input: { after?: number }): Promise<{ docs: Outline[]; next?: number }>;

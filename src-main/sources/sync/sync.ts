@@ -90,7 +90,7 @@ async function claim(pass: Pass, files: SourceFile[], stampOf: (file: SourceFile
   const sample = files
     .filter(({ path }, at) => at % step === 0 && Buffer.byteLength(path) <= MAX_NAME_BYTES)
     .map((file) => ({ file: file.path, stamp: stampOf(file) }));
-  if (sample.length > 0) await pass.shelf.claim({ sample, take_over: pass.takeOver ?? false });
+  if (sample.length > 0) await pass.shelf.claim({ sample, files: files.length, take_over: pass.takeOver ?? false });
 }
 
 const soFar = ({ added, updated }: Counts): string =>
