@@ -2,11 +2,11 @@
 
 import { AppError, expectedError } from '../base/errors.ts';
 import type { Call } from '../base/tool.ts';
-import { holdsPath, idsHeld } from '../brain/both/held.ts';
+import { holdsPath, holdsReadable, idsHeld } from '../brain/both/held.ts';
 import { parsePath, parsePrefix } from '../brain/docs/path.ts';
 import { isPrivateNote } from '../brain/fields.ts';
 import type { Store } from '../brain/store/store.ts';
-import { searchDomain } from '../brain/tools/context.ts';
+import { oneDomain, searchDomain } from '../brain/tools/context.ts';
 
 const NAMES_IDS = /(^|_)ids?$|^supersedes$/;
 const ACTS_ON_FOLDERS = ['brain_doc_move', 'brain_doc_delete'];
@@ -86,6 +86,7 @@ export class Privacy {
 
 async function namesPrivateDoc(tool: string, input: Input, call: Call, store: Store): Promise<boolean> {
   if (!tool.startsWith('brain_doc_')) return false;
+  if (tool === 'brain_doc_read') return holdsReadable(store, oneDomain(input.domain, call), String(input.path));
   const domain = searchDomain(input.domain, call);
   const [named, prefix] = [texts([input.path, input.from]), parsePrefix(texts([input.prefix])[0])];
   for (const path of [...named.map(parsePath), ...(prefix ? [prefix] : [])])

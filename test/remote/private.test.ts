@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { describe, expect, onTestFinished } from 'vitest';
 import { serve } from '../server/support.ts';
+import { put } from '../sources/files.ts';
 import { test } from '../support/fixtures.ts';
 import { startRelay } from './relay.ts';
 
@@ -196,6 +197,27 @@ test('a private doc keeps its path private, and private: false reaches the teamâ
   );
   expect((await ana.call('brain_doc_delete', { path: 'journal', recursive: true })).deleted).toBe(1);
   expect(relay.sent()).not.toMatch(/lisbon|diary|journal/i);
+});
+
+test('a doc is read by its fileâ€™s name in either brain, and a private name is not sent', async ({
+  folder,
+  connect,
+}) => {
+  const { ana, relay } = await startMember(folder, connect);
+  const own = { 'Divorce (draft).md': 'Mine.', 'a/Biopsy.md': 'One.', 'b/Biopsy.md': 'Two.' };
+  await ana.call('brain_import', { path: put(`${folder}/own`, own) });
+  await ana.call('brain_import', { path: put(`${folder}/wiki`, { 'Fees & terms.md': 'Ours.' }), share: true });
+
+  expect(await ana.call('brain_doc_read', { path: 'Divorce (draft).md' })).toMatchObject({
+    content: 'Mine.',
+    private: true,
+  });
+  expect((await ana.call('brain_doc_read', { path: 'wiki/Fees & terms.md' })).content).toBe('Ours.');
+  expect(await ana.fail('brain_doc_read', { path: 'Biopsy.md' })).toMatchObject({
+    code: 'doc.ambiguous',
+    fix: expect.stringContaining('["a.Biopsy","b.Biopsy"]'),
+  });
+  expect(relay.sent()).not.toMatch(/divorce|biopsy/i);
 });
 
 describe('a search of both brains', () => {

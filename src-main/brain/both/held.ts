@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import { movedDoc, spelledAsStored } from '../docs/find.ts';
+import { systemCode } from '../../base/errors.ts';
+import { findDocOrFile, movedDoc, spelledAsStored } from '../docs/find.ts';
 import { type DocPath, inSubtree } from '../docs/path.ts';
 import type { MemoryInput } from '../fields.ts';
 import { hashOf } from '../memories/remember.ts';
@@ -32,4 +33,14 @@ export async function holdsPath(store: Store, domain: string, written: DocPath, 
     .limit(1)
     .executeTakeFirst();
   return Boolean(found ?? (await movedDoc(store, domain, written)));
+}
+
+/** Whether a read by this path or file name is about a doc of this brain, even one that has moved or has a namesake. */
+export async function holdsReadable(store: Store, domain: string, written: string): Promise<boolean> {
+  try {
+    return Boolean(await findDocOrFile(store, domain, written));
+  } catch (error) {
+    if (!systemCode(error)?.startsWith('doc.')) throw error;
+    return ['doc.moved', 'doc.ambiguous'].includes(systemCode(error) ?? '');
+  }
 }

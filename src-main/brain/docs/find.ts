@@ -6,6 +6,8 @@ import type { BrainTables } from '../store/tables.ts';
 import { couldMean, fold } from '../text/fold.ts';
 import { type DocPath, foldedPath, inSubtree, parsePath } from './path.ts';
 
+const MAX_NAMED = 10;
+
 export type DocRow = Selectable<BrainTables['docs']>;
 
 export const docsIn = (store: Store, domain: string) => store.select('docs').where('docs.domain', '=', domain);
@@ -75,9 +77,15 @@ export async function findDocOrFile(store: Store, domain: string, written: strin
   } catch (error) {
     const ending = fold(`/${written}`);
     const docs = await docsIn(store, domain).select(['path', 'origin']).where('origin', 'is not', null).execute();
-    const [only, other] = docs.filter(({ origin }) => fold(`/${origin}`).endsWith(ending));
-    if (!only || other) throw error;
-    return findDoc(store, domain, parsePath(only.path));
+    const paths = docs.flatMap(({ path, origin }) => (fold(`/${origin}`).endsWith(ending) ? path : []));
+    if (!paths[0]) throw error;
+    if (paths.length === 1) return findDoc(store, domain, parsePath(paths[0]));
+    const some = JSON.stringify(paths.sort().slice(0, MAX_NAMED));
+    throw new AppError(
+      'doc.ambiguous',
+      `${paths.length} docs came from a file of that name.`,
+      `Read one by its path, such as ${some}.`,
+    );
   }
 }
 
