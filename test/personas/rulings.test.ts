@@ -115,11 +115,15 @@ test("a member's ruling stays on their computer unless it is shared, and lookups
   const overrides = { id: shared.ruling_id, reason: REASON };
   expect((await rule(ben, APPROVAL, { overrides })).status).toBe('approved');
   expect((await rule(reader, APPROVAL)).status).toBe('earlier_veto');
+  const listsVeto = async ({ call }) =>
+    (await call('frame_team_route', { task: 'Repaint the kitchen' })).directive.includes(REGULATED);
+  expect([await listsVeto(ben), await listsVeto(reader)]).toEqual([false, true]);
   await rule(ben, APPROVAL, { share: true });
   const refused = await rule(reader, CONDITIONS, { share: true });
   expect(refused.status).toBe('conditions');
   expect(refused.note).toMatch(/Nothing was recorded in the team's brain.*recorded in this computer's brain/);
   // Ana's own copy of the veto is the same ruling, so the team's override lifts it too.
+  expect(await listsVeto(ana)).toBe(false);
   expect((await rule(ana, APPROVAL)).status).toBe('approved');
 });
 

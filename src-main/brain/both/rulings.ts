@@ -29,7 +29,9 @@ export async function rulingsUntold(list: List, task: string): Promise<RulingsFo
   }
   const nearest = [...coverage].sort((a, b) => b[1] - a[1]);
   const alike = nearest.flatMap(([key, share]) => (share >= ALIKE.coverage ? key : []));
-  const withVeto = new Set(latest.flatMap(({ ruling, task_key }) => (ruling === 'veto' ? task_key : [])));
+  const withVeto = new Set(
+    latest.flatMap(({ ruling, overrides, task_key }) => (ruling === 'veto' || overrides ? task_key : [])),
+  );
   const vetoed = nearest.flatMap(([key]) => (withVeto.has(key) ? key : []));
   return {
     task_key,

@@ -33,7 +33,8 @@ export type Ruling = RulingDetails & { id: string; task: string; task_key: strin
 
 /**
  * `rulings` are on this task and on like ones. `vetoed` are on other tasks that were ever vetoed, the nearest first, however
- * far: no threshold knows a plan in other words as well as the caller does.
+ * far: no threshold knows a plan in other words as well as the caller does. An override counts too, since the veto that it
+ * lifts may be in another brain.
  */
 export type RulingsFound = { task_key: string; rulings: Ruling[]; vetoed: Ruling[] };
 
@@ -157,7 +158,7 @@ export async function rulingsOn(brain: Brain, task: string): Promise<RulingsFoun
     .filter(({ coverage, closeness }) => coverage >= ALIKE.coverage || closeness >= ALIKE.closeness)
     .map(({ candidate }) => candidate.item);
 
-  const vetoes = others.where('details', 'like', '%"ruling":"veto"%');
+  const vetoes = others.where(sql<boolean>`(details like '%"ruling":"veto"%' or details like '%"overrides":["%')`);
   const nearestVetoes = (await nearest(brain, task, vetoes, MAX_VETOED)).map(({ candidate }) => candidate.item);
   const latestVetoes = await vetoes.orderBy('memory_seq', 'desc').limit(MAX_VETOED).execute();
   const vetoed = new Set([...nearestVetoes, ...latestVetoes.map(({ memory_seq }) => memory_seq)]);
