@@ -120,6 +120,10 @@ export class TeamServer {
     const result = reply?.result as ToolResult;
     if (!Array.isArray(result.content)) throw unexpectedAnswer(url, 200);
     const report = result.structuredContent?.error;
+    if (result.isError && isErrorReport(report) && report.code === 'tool.unknown') {
+      const message = `${url.origin} is older than this app, and has no ${tool.name}.`;
+      throw new AppError(report.code, message, "Ask the server's admin to update it.");
+    }
     // Thrown, so that the call log records its code as it does for the local brain.
     if (result.isError && isErrorReport(report)) throw new AppError(report.code, report.message, report.fix);
     return result;

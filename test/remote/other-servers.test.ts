@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
+import { failure, unknownToolError } from '../../src-main/mcp/run-tool.ts';
 import { sendJson, site } from '../bridge/support.ts';
 import { outcomeOf, serve, travel } from '../server/support.ts';
 import { test } from '../support/fixtures.ts';
@@ -107,4 +108,19 @@ test('a sign-in saved without a session sends nothing, asks for a new one, and c
   expect((await member.fail('brain_health')).text).toMatch(/sign-in required.*earlier version/);
   expect((await member.call('brain_signout')).revoked).toBe(true);
   expect(sent()).toEqual([]);
+});
+
+test('a server that lacks a tool is named as the cause', async ({ connect, folder }) => {
+  const server = await serve(join(folder, 'server'));
+  const result = failure(unknownToolError('brain_health'));
+  const older = await site(async ({ method, url }, response) => {
+    const body =
+      method === 'GET' ? await (await fetch(new URL(url!, server.url))).json() : { jsonrpc: '2.0', id: 1, result };
+    sendJson(response, 200, body);
+  });
+  const member = await connect({ BRAIN_URL: older.url, BRAIN_API_KEY: 'a-key' });
+  expect(await member.fail('brain_health')).toMatchObject({
+    message: expect.stringContaining('older than this app'),
+    fix: expect.stringContaining('update'),
+  });
 });
