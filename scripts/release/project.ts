@@ -57,7 +57,8 @@ export function readBundle({ bundle }: Release): Buffer<ArrayBuffer> {
 }
 
 export const installNote = ({ version, bundle }: Release): string =>
-  `Frame Companion ${version} is out. To add it to Claude Desktop, download ${bundle}, double-click it and choose Install. Every field of the form is optional.`;
+  `Frame Companion ${version} is out. To add it to Claude Desktop, download ${bundle}, ` +
+  `double-click it and choose Install. Every field of the form is optional.`;
 
 export const versionTaken = (where: string): AppError =>
   new AppError(

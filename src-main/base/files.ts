@@ -22,7 +22,7 @@ export const notUtf8Error = (path: string, cause: unknown): AppError =>
   );
 
 export const notRegularError = (path: string): AppError =>
-  new AppError('file.not-regular', `${path} is not an ordinary file.`, 'Name a text file.');
+  new AppError('file.not-regular', `${path} is not an ordinary file.`, 'Name a file, not a folder, pipe or device.');
 
 /** Reads a UTF-8 file that a user named, without its BOM. */
 export async function readTextFile(path: string, maxBytes: number): Promise<string> {

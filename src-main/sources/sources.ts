@@ -2,6 +2,7 @@ import { rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { AppError, cancelledError } from '../base/errors.ts';
+import { notRegularError } from '../base/files.ts';
 import { type IdleWorker, type Turn, Workers } from '../base/worker.ts';
 import { unpack } from './packed.ts';
 import { problemOf, Unread } from './problems.ts';
@@ -53,7 +54,9 @@ export class Sources {
 
   /** The docs of one file, for a caller that stores nothing. Any problem with it is thrown. */
   async readWhole(path: string, signal?: AbortSignal): Promise<SourceDoc[]> {
-    const { size, mtimeMs } = await stat(path);
+    const file = await stat(path);
+    if (!file.isFile()) throw notRegularError(path);
+    const { size, mtimeMs } = file;
     return this.reading(path, { long: true, signal }, async (read) => {
       const docs: SourceDoc[] = [];
       for await (const found of read({ path: basename(path), size, mtimeMs })) {

@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { packagePath } from '../../src-main/base/paths.ts';
@@ -39,4 +40,10 @@ test.for([
 ])('%s is refused, and never called clean', async ([name, code], { client }) => {
   const result = await client.callTool({ name: 'frame_brand_lint', arguments: { path: fixture(name) } });
   expect(result).toMatchObject({ isError: true, structuredContent: { error: { code } } });
+});
+
+test('a folder that is named like a file is refused as a folder', async ({ fail, folder }) => {
+  const path = join(folder, 'Offer.pdf');
+  mkdirSync(path);
+  expect((await fail('frame_brand_lint', { path })).code).toBe('file.not-regular');
 });

@@ -62,7 +62,10 @@ const refusesTls = (cause: unknown): boolean =>
 
 function fixFor(reason: string): string {
   if (/certificate/.test(reason))
-    return "Use the name in the database's certificate, download its CA certificate from the provider, and end DATABASE_URL with ?sslmode=verify-full&sslrootcert=/path/to/it.";
+    return (
+      "Use the name in the database's certificate, download its CA certificate from the provider, and end DATABASE_URL with " +
+      '?sslmode=verify-full&sslrootcert=/path/to/it. On a network that you trust, ?sslmode=no-verify takes any certificate.'
+    );
   if (reason.includes('does not support SSL'))
     return 'Turn on TLS in PostgreSQL or, on a network that you trust, end DATABASE_URL with ?sslmode=disable.';
   if (/URI malformed|password authentication/.test(reason))
