@@ -6,6 +6,7 @@ import { cursorsIn, mergeCommitments } from '../brain/both/commitments.ts';
 import { joinedNotes, type Parts } from '../brain/both/parts.ts';
 import { mergeRecalled, mergeResults, offsetsIn } from '../brain/both/results.ts';
 import { mergeReviews } from '../brain/both/reviews.ts';
+import { mergedNote } from '../brain/tools/elsewhere.ts';
 import { isOutage } from '../remote/outage.ts';
 import type { Input } from './privacy.ts';
 
@@ -57,7 +58,8 @@ export async function searchEverywhere(
   if (own.status === 'rejected' && (team.status === 'rejected' || !expectedError(own.reason))) throw own.reason;
   const [ofTeam, ofOwn] = [team, own].map((part) => (part.status === 'fulfilled' ? part.value : undefined));
   const parts = [ofTeam, ofOwn, await places.queued(from[2], !ofTeam && !ofOwn)] as Parts<never>;
-  const reply: { note?: string } = ofTeam && !ofOwn && !parts[2] ? ofTeam : await merge(parts, input as never);
+  const merged: { note?: string } = ofTeam && !ofOwn && !parts[2] ? ofTeam : await merge(parts, input as never);
+  const { note: _, ...reply } = merged;
   return {
     ...reply,
     ...(team.status === 'rejected' && { team_missing: true }),
@@ -65,7 +67,7 @@ export async function searchEverywhere(
       team.status === 'rejected' &&
         `The team's part is missing, so this shows only what is on this computer. Tell the user so. ${team.reason.message}`,
       own.status === 'rejected' && `The private part is missing. ${expectedError(own.reason)?.message}`,
-      reply.note,
+      mergedNote(merged),
     ]),
   };
 }

@@ -374,4 +374,12 @@ test('a search that finds nothing names the other domains, of those that the mem
     expect((await ana.call(tool, { ...input, domain: 'default' })).note).toBeUndefined();
     expect((await ben.call(tool, input)).note).toBeUndefined();
   }
+
+  await ana.call('brain_remember', { content: 'My doctor is Lee.', domain: 'health', private: true });
+  await ben.call('brain_remember', { content: 'The rent is 900.' });
+  expect((await ana.call('brain_recall', { query: 'doctor' })).note).toContain('["health"]');
+  for (const subject of ['rent', 'tea']) {
+    expect(await ana.call('brain_recall', { query: subject })).not.toHaveProperty('note');
+    expect(await ana.call('brain_ask', { question: subject })).not.toHaveProperty('note');
+  }
 });

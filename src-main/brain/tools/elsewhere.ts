@@ -4,13 +4,19 @@ import { type Context, searchDomain } from './context.ts';
 
 const MAX_NAMED = 10;
 
-/** For a search that found nothing. A caller who chose no domain may not know that there are others. */
-export async function withOtherDomains<Reply extends { note?: string }>(
+const HINT = /Other domains were not searched, .+? for all\./g;
+
+type Searched = { note?: string; answered?: boolean; results?: unknown[]; docs?: unknown };
+
+const hasFound = ({ answered, results, docs }: Searched): boolean => Boolean(answered || results?.length || docs);
+
+/** A caller who chose no domain, and found nothing, may not know that there are others. */
+export async function withOtherDomains<Reply extends Searched>(
   reply: Reply,
   named: string | undefined,
   context: Context,
 ): Promise<Reply> {
-  if (named || context.settings.BRAIN_DEFAULT_DOMAIN) return reply;
+  if (hasFound(reply) || named || context.settings.BRAIN_DEFAULT_DOMAIN) return reply;
   const searched = searchDomain(named, context);
   const spaces = await spacesOf(context.brain.store, ALL_DOMAINS);
   const filled = spaces.filter(({ domain, items }) => items > 0 && domain !== searched);
@@ -20,3 +26,7 @@ export async function withOtherDomains<Reply extends { note?: string }>(
   const hint = `Other domains were not searched, such as ${names}. Pass one as domain, or "*" for all.`;
   return { ...reply, ...joinedNotes([reply.note, hint]) };
 }
+
+/** The note of several brains' merged reply. What one of them found makes another's hint needless. */
+export const mergedNote = (reply: Searched): string | undefined =>
+  hasFound(reply) ? reply.note?.replace(HINT, '').trim() : reply.note;

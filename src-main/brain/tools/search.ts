@@ -30,7 +30,7 @@ export const searchTools = [
     }),
     async run({ domain, ...request }, context) {
       const found = await recall(context.brain, searchDomain(domain, context), inLocalDays(request, context));
-      return found.results.length > 0 || found.docs ? found : withOtherDomains(found, domain, context);
+      return withOtherDomains(found, domain, context);
     },
     memoriesShown: ({ results, later = [], docs = [] }) => [
       ...[...results, ...later].map(({ id }) => id),
@@ -48,7 +48,7 @@ export const searchTools = [
     input: inputOf({ question: queryText }),
     async run({ domain, question }, context) {
       const answer = await ask(context.brain, searchDomain(domain, context), question, context);
-      return answer.answered ? answer : withOtherDomains(answer, domain, context);
+      return withOtherDomains(answer, domain, context);
     },
     memoriesShown: ({ citations, closest = [] }) => sourceRefs([...citations, ...closest]),
   }),
@@ -62,7 +62,7 @@ export const searchTools = [
         ...request,
         prefix: parsePrefix(prefix),
       });
-      return found.results.length > 0 ? found : withOtherDomains(found, domain, context);
+      return withOtherDomains(found, domain, context);
     },
     memoriesShown: ({ results }) => results.map(docRef),
   }),
