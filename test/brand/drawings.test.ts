@@ -128,6 +128,7 @@ test.for([
   [fence('chart', 'x: Month', 'Month,Burn', 'May,5'), 'x: Month'],
   [fence('chart', ...TABLE, '| Q3 | soon |'), '"soon" is not a number'],
   [fence('chart', ...TABLE, '| Q3 | 5% |'), 'per cent'],
+  [fence('chart', 'x: 2023, 2024', 'y: 100, 200'), '"2023, 2024" is not a number'],
   [fence('chart', 'Item,Cost', 'A,1,000'), 'more cells'],
   [fence('chart', ...TABLE, ...Array(50).fill('| Q | 1 |')), 'at most 40 rows'],
   [fence('mermaid', 'gantt', 'title Plan'), 'gantt'],

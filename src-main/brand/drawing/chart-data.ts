@@ -31,6 +31,8 @@ export type ChartData = {
 
 /** "1,234" is a thousand in English and one and a bit in French. Any other spelling says which it is. */
 function numberOf(digits: string, lang: string): number {
+  // "10, 20" is a list.
+  if (/[.,]\s/.test(digits)) return Number.NaN;
   const plain = digits.replace(/['\s]/g, '');
   const marks = plain.match(/[.,]/g) ?? [];
   const last = marks.at(-1);
