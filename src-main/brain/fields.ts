@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { datePart, type Period, parsePeriod } from '../base/dates.ts';
 import { endOfDay, startOfDay } from '../base/days.ts';
-import { datePart, type Period, parsePeriod } from './text/dates.ts';
 
 export const MAX_TEXT_LENGTH = 1_000_000;
 export const MAX_TAGS = 50;

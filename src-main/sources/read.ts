@@ -3,7 +3,7 @@ import { readerFor } from './kinds.ts';
 import { partsOf } from './parts.ts';
 import { problemOf, Unread } from './problems.ts';
 import type { Draft, Found, SourceDoc } from './shapes.ts';
-import { dateInName } from './text/dates.ts';
+import { dayInName } from './text/dates.ts';
 import { oneLine } from './text/write.ts';
 import type { Input } from './tree.ts';
 import { listZip } from './walk.ts';
@@ -40,7 +40,7 @@ async function docOf(draft: Draft, place: Place): Promise<SourceDoc> {
     names,
     title: label(draft.title ?? '', 180) || label(name, 180),
     text: storable(draft.text),
-    date: draft.date ?? (await dateInName(name)),
+    date: draft.date ?? dayInName(name) ?? draft.saved,
     tags: labels(draft.tags),
     aliases: labels(draft.aliases),
     links: [...new Map(draft.links?.map((link) => [JSON.stringify(link), link])).values()].slice(0, MAX_LINKS),

@@ -62,5 +62,10 @@ export type SourceDoc = {
 
 export type Found = { doc: SourceDoc } | { problem: Problem };
 
-/** What a reader makes of a file. `names` continue the file's own, or with `besideFile` those of its folder. */
-export type Draft = Partial<Omit<SourceDoc, 'origin'>> & { text: string; asWritten?: boolean; besideFile?: boolean };
+/** What a reader makes of a file. `names` continue the file's own, or with `besideFile` those of its folder. `saved` is its last save. */
+export type Draft = Partial<Omit<SourceDoc, 'origin'>> & {
+  text: string;
+  saved?: string;
+  asWritten?: boolean;
+  besideFile?: boolean;
+};

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textWithinBudget } from '../../src-main/base/budget.ts';
+import { parsePeriod } from '../../src-main/base/dates.ts';
 import { MAX_CHUNK_LENGTH, splitIntoChunks } from '../../src-main/brain/text/chunking.ts';
-import { parsePeriod } from '../../src-main/brain/text/dates.ts';
 import { termsOf } from '../../src-main/brain/text/terms.ts';
 
 const seeded = { seed: 7, numRuns: 150 };

@@ -76,6 +76,13 @@ test.for([
   ['on 7 October, 2023', '2023-10-07', '2023-10-07'],
   ['hires in 2022', '2022-01-01', '2022-12-31'],
   ['May I bring a dog', undefined, undefined],
+  ['revenue last quarter', '2024-10-01', '2024-12-31'],
+  ['sales in Q2', '2024-04-01', '2024-06-30'],
+  ['the first quarter of 2023', '2023-01-01', '2023-03-31'],
+  ['Q3 last year', '2024-07-01', '2024-09-30'],
+  ['the Q4 budget', undefined, undefined],
+  ['the 2024 price list', '2024-01-01', '2024-12-31'],
+  ['a hall for 2000 guests', undefined, undefined],
   ['we may ship version 2024', undefined, undefined],
   ['is this meeting on Monday', undefined, undefined],
 ])('the period of "%s"', async ([query, start, end]) => {

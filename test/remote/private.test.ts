@@ -270,6 +270,18 @@ describe('a search of both brains', () => {
     expect(answer).toContain('[1] (2026-04-01) is later than [2] (2026-03-01)');
   });
 
+  test('cites the later of the two brains’ last meetings', async ({ folder, connect }) => {
+    const { ana, ben } = await startMember(folder, connect);
+    for (const month of ['01', '02', '03', '04']) {
+      const doc = { path: `Ops meeting 2025-${month}-10`, content: `We ordered ${month} crates.` };
+      await (month < '03' ? ben.call('brain_doc_write', doc) : ana.call('brain_doc_write', { ...doc, private: true }));
+    }
+
+    const { citations } = await ana.call('brain_ask', { question: 'What did we decide at the last ops meeting?' });
+
+    expect(texts(citations)).toEqual(['private: We ordered 04 crates.']);
+  });
+
   test('answers in no more words than one brain does', async ({ folder, connect }) => {
     const { ana, ben } = await startMember(folder, connect);
     for (let at = 0; at < 28; at++) {

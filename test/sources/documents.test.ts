@@ -64,6 +64,13 @@ test('a workbook from an old Mac counts days from 1904', async () => {
   expect((await docOf('a.xlsx', book)).text).toContain('2029-04-03');
 });
 
+test("the day in a file's name comes before its last save, and after a date that it states", async () => {
+  expect((await docOf('Minutes 9 March 2021 FINAL.docx', fixture('handbook.docx'))).date).toBe('2021-03-09');
+  expect((await docOf('minutes_09.03.2021.pdf', fixture('tagged.pdf'))).date).toBe('2021-03-09');
+  expect((await docOf('Minutes 2021-03-09.md', '---\ndate: 2021-03-10\n---\nText')).date).toBe('2021-03-10');
+  expect((await docOf('Plan March 2021.md', 'Text')).date).toBeUndefined();
+});
+
 test("a template's date is not the document's", async () => {
   const dated = (xml) => xml.replace(/\d{4}-[\d-]+T[\d:]+Z/g, '2013-12-23T23:15:00Z');
   expect((await docOf('a.docx', edited('handbook.docx', 'docProps/core.xml', dated))).date).toBeUndefined();

@@ -3,10 +3,11 @@ import type { Call } from '../../base/tool.ts';
 import type { Brain } from '../brain.ts';
 import type { Outage } from '../fields.ts';
 import type { Query } from '../search/query.ts';
+import type { Ranked } from '../search/rank.ts';
 import { type Found, isWorthReading, search } from '../search/search.ts';
 import { ALL_DOMAINS, spacesOf } from '../store/chunks.ts';
 import { agendaFor } from './agenda.ts';
-import { choose } from './choose.ts';
+import { type Choice, choose } from './choose.ts';
 import { ABOUT_EARLIER_TIMES, type Cited, cite } from './cite.ts';
 import {
   bestMatchLine,
@@ -18,6 +19,7 @@ import {
   timeLines,
   unmentionedLine,
 } from './compose.ts';
+import { withLaterSources } from './later.ts';
 import { unmentionedWords } from './unmentioned.ts';
 import { wordAnswer } from './wording.ts';
 
@@ -76,7 +78,9 @@ export function composed(
 /** Docs can take every place, but a note may be what has changed since they were written. So the best notes get one. */
 async function sourcesFor(brain: Brain, domain: string, question: string, found: Found): Promise<Cited> {
   const choices = await choose(brain, found);
-  const cited = await cite(brain.store, choices, question, found.query);
+  const citing = (some: Choice[], hits: Ranked[]): Promise<Cited> =>
+    cite(brain.store, withLaterSources(some, hits, question, found.query), question, found.query);
+  const cited = await citing(choices, found.ranked);
   const kinds = [...cited.citations, ...cited.closest].map(({ kind }) => kind);
   if (kinds.includes('memory') || !kinds.includes('doc')) return cited;
   const ofNotes = await search(brain, { query: question, domain, kinds: ['memory'], limit: HITS });
@@ -84,7 +88,7 @@ async function sourcesFor(brain: Brain, domain: string, question: string, found:
   const notes = (await choose(brain, ofNotes))
     .slice(0, NOTES_BESIDE_DOCS)
     .map((note) => ({ ...note, convinces: false, stays: true }));
-  return cite(brain.store, [...choices, ...notes], question, found.query);
+  return citing([...choices, ...notes], [...found.ranked, ...ofNotes.hits]);
 }
 
 /** A caller that guessed a domain must not take its silence for the whole brain's. */

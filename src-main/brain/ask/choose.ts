@@ -26,7 +26,7 @@ export type Choice = {
   convinces: boolean;
   /** It is shown, however much stands before it. */
   stays: boolean;
-  /** The earlier notes on its subject. */
+  /** The earlier notes and passages on its subject. */
   earlier: Candidate[];
   /** It matches best, and a later note that matches much less stands before it. */
   isOvertaken?: boolean;

@@ -1,10 +1,12 @@
 import { jsonBytes, REPLY_BUDGET } from '../../base/budget.ts';
+import { overlap } from '../../base/dates.ts';
+import type { Candidate } from '../search/candidates.ts';
 import type { Query } from '../search/query.ts';
 import type { Store } from '../store/store.ts';
 import type { Choice } from './choose.ts';
 import type { Citation, Contradiction } from './compose.ts';
 import { seemToDisagree } from './disagreement.ts';
-import { contradictionsOf, type Source, sourcesOf } from './sources.ts';
+import { contradictionsOf, filingOfSource, type Source, sourcesOf } from './sources.ts';
 
 /** In characters. A model reads this much in every answer, and each passage more finds fewer answers than the last. */
 export const READING_BUDGET = 4_950;
@@ -64,13 +66,22 @@ async function withContradicting(store: Store, cited: Source[]): Promise<{ all: 
   return { all, pairs };
 }
 
+/** Each month's report has other figures, and none is wrong. */
+function areEditions(a: Source, b: Source): boolean {
+  const [ours, theirs] = [a, b].map(filingOfSource);
+  return Boolean(
+    ours?.period && theirs?.period && ours.series === theirs.series && !overlap(ours.period, theirs.period),
+  );
+}
+
 function contradictionsAmong(sources: Source[], linked: [Source, Source][], question: string): Contradiction[] {
   const mayDiffer = ({ kind, superseded }: Source): boolean => kind !== 'fact' && !superseded;
   return sources.flatMap((a, first) =>
     sources.flatMap((b, second): Contradiction[] => {
       if (second <= first) return [];
       const certain = linked.some((pair) => pair.includes(a) && pair.includes(b));
-      const differ = certain || (mayDiffer(a) && mayDiffer(b) && seemToDisagree(a.quote, b.quote, question));
+      const differ =
+        certain || (mayDiffer(a) && mayDiffer(b) && seemToDisagree(a.quote, b.quote, question) && !areEditions(a, b));
       return differ ? [{ between: [first + 1, second + 1], certain }] : [];
     }),
   );
@@ -89,10 +100,14 @@ export async function cite(store: Store, choices: Choice[], question: string, qu
   );
 
   const ordered = [...cited, ...others];
+  const choiceOf = (source: Source): Choice | undefined => shown.find((one) => one.source === source)?.choice;
   const numbered = ordered.map((source, at): Citation => {
-    const choice = shown.find((one) => one.source === source)?.choice;
-    const earlier = choice?.earlier.map(({ memory_id }) => memory_id) ?? [];
-    const may_replace = ordered.flatMap(({ id }, place) => (id && place > at && earlier.includes(id) ? place + 1 : []));
+    const choice = choiceOf(source);
+    const may_replace = ordered.flatMap((other, place) => {
+      const isIt = ({ id, memory_id }: Candidate): boolean =>
+        other.kind === 'doc' ? id === choiceOf(other)?.candidate.id : place > at && memory_id === other.id;
+      return choice?.earlier.some(isIt) ? place + 1 : [];
+    });
     const isBest = choice?.isOvertaken && choice.candidate.memory_id === source.id;
     return {
       n: at + 1,

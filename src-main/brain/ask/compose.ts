@@ -1,7 +1,7 @@
 import type { Whereabouts } from '../fields.ts';
 import type { Source } from './sources.ts';
 
-/** `may_replace` has the numbers of earlier notes on the same subject. `best_match` marks a note that weaker ones stand before. */
+/** `may_replace` has the numbers of earlier sources on the same subject. `best_match` marks a note that weaker ones stand before. */
 export type Citation = { n: number } & Source & Whereabouts & { may_replace?: number[]; best_match?: true };
 
 /** `certain` if someone linked the two as contradicting; otherwise their words suggest it. */
@@ -53,12 +53,13 @@ export function timeLines({ n, may_replace, ...source }: Citation, all: Citation
   if (source.done_at) return [`[${n}] was ticked off as done on ${day(source.done_at)}.`];
   if (source.kind === 'fact' && !source.current) return [`[${n}] is ${origin(source)}.`];
   if (!may_replace) return [];
-  const earlier = all
-    .filter((other) => may_replace.includes(other.n))
-    .map((other) => `[${other.n}] (${day(other.date)})`);
-  return [
-    `[${n}] (${day(source.date)}) is later than ${listed(earlier)}, and may replace ${earlier.length > 1 ? 'them' : 'it'}.`,
-  ];
+  const earlier = all.filter((other) => may_replace.includes(other.n));
+  const replacing = `and may replace ${earlier.length > 1 ? 'them' : 'it'}`;
+  // An old version of a file may have been saved last.
+  if (earlier.some(({ kind, date }) => kind === 'doc' && day(date) >= day(source.date)))
+    return [`Going by names and folders, [${n}] is newer than ${marks(may_replace)}, ${replacing}.`];
+  const dated = earlier.map((other) => `[${other.n}] (${day(other.date)})`);
+  return [`[${n}] (${day(source.date)}) is later than ${listed(dated)}, ${replacing}.`];
 }
 
 export const bestMatchLine = ({ n }: Citation): string =>

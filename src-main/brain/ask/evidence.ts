@@ -1,3 +1,4 @@
+import { overlap } from '../../base/dates.ts';
 import type { Found, Hit } from '../search/search.ts';
 
 /** The share of the question's words that is enough by itself. With a model to ask, it takes more. */
@@ -17,7 +18,7 @@ const SHARED_WORD_DISCOUNT = 0.25;
 const COMPANY = 0.75;
 
 /** The hits worth citing, best first. None if no hit is convincing. */
-export function convincing({ hits, trust }: Found): Hit[] {
+export function convincing({ hits, trust, query }: Found): Hit[] {
   const runnersUp = hits
     .map(({ closeness }) => closeness)
     .sort((a, b) => b - a)
@@ -32,9 +33,15 @@ export function convincing({ hits, trust }: Found): Hit[] {
     answersOpenQuery ||
     coverage >= enoughWords ||
     (readsLanguage && closeness - CROWD_DISCOUNT * crowd - SHARED_WORD_DISCOUNT * coverage >= ENOUGH_MEANING);
-  // Of a series of docs, the edition that was asked for is the source, and no other is.
-  const convinces = (hit: Hit): boolean =>
-    hit.candidate.kind === 'doc' && hit.signals.date !== 0 ? hit.signals.date > 0 : matches(hit);
-  const first = hits.find(convinces);
-  return first ? hits.filter((hit) => hit.score >= COMPANY * first.score || convinces(hit)) : [];
+  // All editions in a series are close to a question that names it. The one asked for must hold its subject, and no other counts.
+  const answers = (hit: Hit): boolean =>
+    hit.edition ? hit.edition.isWanted && (hit.edition.coverage ?? 1) >= ENOUGH_WORDS.alone : matches(hit);
+  const isOfTheTime = ({ filing }: Hit): boolean | undefined =>
+    query.period && filing?.period && overlap(filing.period, query.period);
+  const answering = new Set(hits.flatMap((hit) => (isOfTheTime(hit) && answers(hit) ? hit.filing?.series : [])));
+  const timely = hits.filter((hit) =>
+    hit.edition ? hit.edition.isWanted : isOfTheTime(hit) !== false || !answering.has(hit.filing?.series),
+  );
+  const first = timely.find(answers);
+  return first ? timely.filter((hit) => hit.score >= COMPANY * first.score || answers(hit)) : [];
 }

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { type Filing, filingOf } from '../../base/dated-names.ts';
 import { type Whereabouts, withoutNulls } from '../fields.ts';
 import { type Fact, selectFacts, toFact } from '../graph/read.ts';
 import { laterVersions } from '../memories/links.ts';
@@ -34,6 +35,9 @@ export type Source = Whereabouts & {
   /** In a list of what changed. */
   change?: Change['change'];
 } & Partial<Pick<Fact, 'subject' | 'valid_from' | 'valid_to' | 'current' | 'memory_id'>>;
+
+export const filingOfSource = ({ origin, path, date }: Source): Filing | undefined =>
+  path ? filingOf({ origin, path, date }) : undefined;
 
 function fromMemory(row: MemoryRow, passage?: string): Source {
   const { id, content, occurred_at, created_at, author, superseded, due, owner, done_at } = row;

@@ -4,6 +4,7 @@ import { type Answer, composed } from '../ask/ask.ts';
 import { LEAST_SOURCES, READING_BUDGET } from '../ask/cite.ts';
 import type { Citation, Contradiction } from '../ask/compose.ts';
 import { seemToDisagree } from '../ask/disagreement.ts';
+import { filingOfSource } from '../ask/sources.ts';
 import { parseQuery } from '../search/query.ts';
 import { interleaved, joinedNotes, type Parts, shareSubject, withoutCopies } from './parts.ts';
 
@@ -42,6 +43,20 @@ function linkVersions(entries: Entry[]): void {
       later.earlier.push(other);
       later.convinces = other.convinces = later.convinces || other.convinces;
     }
+  }
+}
+
+/** Each brain gives its own latest edition, and only one of those is the latest. */
+function dropEarlierEditions(entries: Entry[]): void {
+  const editions = entries.flatMap((entry) => {
+    const filing = entry.convinces ? filingOfSource(entry.source) : undefined;
+    // The same minutes may be filed in folders of different names.
+    return filing?.period ? { entry, name: filing.name || filing.series, start: filing.period.start } : [];
+  });
+  const now = new Date().toISOString();
+  for (const { entry, name, start } of editions) {
+    const later = editions.filter((other) => other.name === name && other.start > start && other.start <= now);
+    if (later.some((other) => other.entry.part !== entry.part)) entry.convinces = false;
   }
 }
 
@@ -112,6 +127,8 @@ export async function mergeAnswers(parts: Parts<Answer>, { question }: { questio
   const isList = parts.some(isAList);
   // Monday's and Friday's report are both due, however alike.
   if (!isList) linkVersions(lists.flat());
+  const query = await parseQuery(question, []);
+  if (query.latest && !query.period && !isWorded) dropEarlierEditions(lists.flat());
   const ordered = [true, false].flatMap((wanted) =>
     inOrder(lists.map((list) => list.filter(({ convinces }) => convinces === wanted))),
   );
@@ -139,7 +156,7 @@ export async function mergeAnswers(parts: Parts<Answer>, { question }: { questio
     return { answered: true, answer: wording, summary, citations, ...joinedNotes([notes.note, more]) };
   }
   const contradictions = contradictionsAmong(cited, parts, question);
-  const answer = composed({ citations, closest, contradictions }, question, await parseQuery(question, []), wording);
+  const answer = composed({ citations, closest, contradictions }, question, query, wording);
   // A worded part has said already what it knows of its own sources' times.
   const lines = [...new Set(answer.answer.split('\n'))].join('\n');
   const worded_by = parts[0]?.worded_by;

@@ -22,6 +22,10 @@ export type Candidate = {
   page: number | null;
   /** The same for facts that say the same thing, whichever memories stated them. Null for other kinds. */
   statement: string | null;
+  /** Null unless it is of a doc. */
+  doc_path: string | null;
+  doc_origin: string | null;
+  doc_date: string | null;
   memory_id: string | null;
   author_key: string | null;
   date: string | null;
@@ -46,14 +50,17 @@ function statementIn(spaces: Scope['spaces']): RawBuilder<string | null> {
 }
 
 async function read(store: Store, { spaces, only }: Scope, ids: RawBuilder<number>): Promise<Candidate[]> {
-  const memorySpaces = [0, ...spaces.filter(({ kind }) => kind === 'memory').map(({ id }) => id)];
+  const spacesOf = (wanted: Kind): number[] => [0, ...spaces.flatMap(({ id, kind }) => (kind === wanted ? id : []))];
   // With `in`, PostgreSQL may run the subquery once for each chunk of a company that its statistics have not met yet.
   const wanted = sql<boolean>`chunks.id ${store.database.backend === 'sqlite' ? sql`in ${ids}` : sql`= any(array${ids})`}`;
   const query = store
     .select('chunks')
     .leftJoin('memories', (join) =>
-      join.onRef('memories.seq', '=', 'chunks.item').on('chunks.space', 'in', memorySpaces),
+      join.onRef('memories.seq', '=', 'chunks.item').on('chunks.space', 'in', spacesOf('memory')),
     )
+    .leftJoin('docs', (join) => join.onRef('docs.seq', '=', 'chunks.item').on('chunks.space', 'in', spacesOf('doc')))
+    .select(['docs.path as doc_path', 'docs.origin as doc_origin'])
+    .select(sql<string | null>`coalesce(docs.date, docs.updated_at)`.as('doc_date'))
     .select(['chunks.id', 'space', 'item', 'thread', 'position', 'terms', 'text', 'heading', 'table_header', 'page'])
     .select(['memories.id as memory_id', 'author_key', 'tier', 'superseded'])
     .select([memoryDate.as('date'), statementIn(spaces).as('statement')])

@@ -70,7 +70,7 @@ function framingWords(text: string, topical: string[]): string[] {
 }
 
 const LATEST =
-  /\b(latest|newest|current|most recent|(?<=\b(?:the|our|my|their) )last(?! (?:time|day|name)\b)) (\p{L}+)/iu;
+  /\b(latest|newest|current|most recent|(?<=\b(?:the|our|my|their|its|his|her|your|at|in|from) )last(?! (?:time|day|name)\b)) (\p{L}+)/iu;
 
 function latestIn(text: string): Query['latest'] {
   const [, words, next = ''] = LATEST.exec(text) ?? [];

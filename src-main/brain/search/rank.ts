@@ -72,7 +72,7 @@ function isMatch(
   { authors }: Query,
   trust: number,
 ): boolean {
-  if (candidate.kind === 'doc') return matched.length > 0 || signals.meaning * trust >= RELATED;
+  if (candidate.kind === 'doc') return matched.length > 0 || signals.meaning * trust >= RELATED || signals.date > 1;
   return (
     signals.passageWords > 0 ||
     signals.nearbyMeaning * trust >= RELATED ||

@@ -1,3 +1,4 @@
+import { type Filing, filingOf } from '../../base/dated-names.ts';
 import { termsOf } from '../text/terms.ts';
 import type { Candidate } from './candidates.ts';
 import type { Editions } from './editions.ts';
@@ -35,6 +36,10 @@ export type Reading = {
   coverage: number;
   signed: number;
   closeness: number;
+  /** Of a doc. */
+  filing?: Filing;
+  /** Of a doc in a series that the query names. `coverage` is of the query's subject, and undefined if it has none. */
+  edition?: { isWanted: boolean; coverage?: number };
   /** The other candidates within reach in its thread. */
   near: Reading[];
 };
@@ -44,7 +49,13 @@ const phrasesIn = (places: number[]): number =>
   new Set(places.filter((place, at) => place >= 0 && places.slice(at + 1, at + 3).includes(place + 1))).size;
 
 /** Reads chunks for one query, and links each to those of its thread that were read before. */
-export function createReader({ query, rarity, averageLength, closeness }: Evidence): (candidate: Candidate) => Reading {
+export function createReader({
+  query,
+  rarity,
+  averageLength,
+  closeness,
+  editions,
+}: Evidence): (candidate: Candidate) => Reading {
   const topic = [...query.topic.keys()];
   const wanted = new Set([...topic, ...query.names.keys()]);
   const standsFor = new Map([...wanted].flatMap((term) => formsOf(term).map((form) => [form, term] as const)));
@@ -57,6 +68,22 @@ export function createReader({ query, rarity, averageLength, closeness }: Eviden
   const whole = weightOf(undated([...wanted])) || 1;
   const signatures = new Map<string | null, string[]>();
   const threads = new Map<string, Reading[]>();
+
+  const filings = new Map<number, Filing>();
+
+  function ofDoc({ item, doc_path, doc_origin, doc_date }: Candidate, matched: string[]): Partial<Reading> {
+    if (!doc_path || !doc_date) return {};
+    const filing = filings.get(item) ?? filingOf({ path: doc_path, origin: doc_origin, date: doc_date });
+    filings.set(item, filing);
+    const isWanted = editions?.wanted.get(item);
+    if (!editions || isWanted === undefined) return { filing };
+    const { subject } = editions;
+    const held = subject.filter((term) => matched.includes(term));
+    return {
+      filing,
+      edition: { isWanted, coverage: subject.length > 0 ? weightOf(held) / weightOf(subject) : undefined },
+    };
+  }
 
   function link(reading: Reading): void {
     const { space, thread, position } = reading.candidate;
@@ -98,6 +125,7 @@ export function createReader({ query, rarity, averageLength, closeness }: Eviden
       // A note that is too new to have a vector must not fall behind those that have one.
       closeness: closeness ? (closeness.get(candidate.id) ?? 0.6 * coverage) : 0,
       near: [],
+      ...ofDoc(candidate, matched),
     };
     if (candidate.thread !== null) link(reading);
     return reading;

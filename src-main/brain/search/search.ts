@@ -32,6 +32,8 @@ export type Hit = Ranked & { why: Why };
 
 export type Found = {
   hits: Hit[];
+  /** Every match that was ranked, best first. */
+  ranked: Ranked[];
   query: Query;
   /** Where it looked. */
   spaces: Space[];
@@ -74,7 +76,7 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
   const spaces = (await spacesOf(store, domain)).filter(({ kind, chunks }) => kinds.includes(kind) && chunks > 0);
   const scope = { spaces, only, holding };
   const asked = await parseQuery(request.query, await authorsOf(store, spaces));
-  if (spaces.length === 0 || asked.topic.size === 0) return { hits: [], query: asked, spaces, trust: 0 };
+  if (spaces.length === 0 || asked.topic.size === 0) return { hits: [], ranked: [], query: asked, spaces, trust: 0 };
   const timeless = withoutTimeWords(asked);
   const editions = timeless && (await editionsFor(store, scope, timeless));
   // Once the time has chosen the editions, its words would only favour those that spell a date as the query does.
@@ -102,6 +104,7 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
     return rank(readings, evidence, trust);
   }
 
+  let ranked: Ranked[] = [];
   let best: Ranked[] = [];
   let spare: Ranked[] = [];
   for (const width of WIDENINGS) {
@@ -116,7 +119,7 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
       ...(editions ? await chunksOfEditions(store, scope, editions) : []),
     ]);
     for (const id of read) seeds.delete(id);
-    let ranked = await rankWith(await readCandidates(store, scope, [...seeds]));
+    ranked = await rankWith(await readCandidates(store, scope, [...seeds]));
     // A doc was edited or cut anew while the model loaded, and its words are now in other chunks.
     if (!isRepeat && byWords.some((id) => !read.has(id))) return search(brain, request, true);
     const threaded = ranked.slice(0, SEEDS.withNeighbours).filter(({ candidate }) => candidate.thread !== null);
@@ -131,5 +134,5 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
     .sort((a, b) => b.score - a.score)
     .map((hit) => ({ ...hit, why: explain(hit, query, trust) }));
   const note = semantic && (understood ? backlogNote(await understood.pending()) : KEYWORDS_ONLY);
-  return { hits, query, spaces, trust, ...(note && { note }) };
+  return { hits, ranked, query, spaces, trust, ...(note && { note }) };
 }

@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
+import type { Period } from '../../base/dates.ts';
 import { memoryDate } from '../memories/filter.ts';
 import type { Space } from '../store/chunks.ts';
 import type { ChunkFilter } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
-import type { Period } from '../text/dates.ts';
 import { formsOf } from './verb-forms.ts';
 
 /** Of a very common term only the latest chunks are read, which keeps a search's time bounded. */
@@ -77,7 +77,7 @@ export function highest(scores: Map<number, number>, count: number): number[] {
   return [...above, ...level.sort((a, b) => b - a)].slice(0, count);
 }
 
-/** Chunks of the latest memories of a period, which a query about that period finds with no word in common. */
+/** Chunks of the latest memories and docs of a period, which a query about that period finds with no word in common. */
 export async function chunksOfPeriod(
   store: Store,
   { spaces, only }: Scope,
@@ -101,5 +101,18 @@ export async function chunksOfPeriod(
     const chunks = store.select('chunks').select('id').where('space', '=', space.id).where('item', 'in', memories);
     ids.push(...(await chunks.limit(limit).execute()).map(({ id }) => id));
   }
-  return ids.sort((a, b) => b - a).slice(0, limit);
+  const ofDocs: number[] = [];
+  for (const space of spaces.filter(({ kind }) => kind === 'doc')) {
+    const docs = store
+      .select('docs')
+      .select('seq')
+      .where('domain', '=', space.domain)
+      // A doc's date may be a day with no time.
+      .where(sql<boolean>`docs.date between ${start.slice(0, 10)} and ${end}`)
+      .orderBy('date', 'desc')
+      .limit(limit);
+    const chunks = store.select('chunks').select('id').where('space', '=', space.id).where('item', 'in', docs);
+    ofDocs.push(...(await chunks.orderBy('position').limit(limit).execute()).map(({ id }) => id));
+  }
+  return [ids, ofDocs].flatMap((some) => some.sort((a, b) => b - a).slice(0, limit));
 }

@@ -29,6 +29,10 @@ const FULL_LENGTH = 60;
 /** The weight of a name in a conversation that the person is in. There it mostly addresses them ("Thanks, Ines"). */
 const ADDRESSED = 0.1;
 
+/** A doc's `date` signal. `asked` is for a question that wants nothing but the docs of a time. */
+const DOC_TIME = { asked: 2, right: 0.3, dateOnly: -0.5, otherEdition: -1 };
+const SHORT_PERIOD_MS = 32 * 86_400_000;
+
 /** Each is about 0 to 1. */
 export type Signals = {
   /** BM25 of the chunk with terms borrowed from its neighbours, and of the whole passage around it. */
@@ -45,7 +49,7 @@ export type Signals = {
   author: number;
   authorsWords: number;
   authorsSubstance: number;
-  /** Below 0 for an edition of another time than the one asked for. */
+  /** Below 0 for a doc of another time than the one asked for. */
   date: number;
   /** A source's first note tends to state its news. */
   opening: number;
@@ -89,9 +93,24 @@ function phrasesNear({ candidate, phrases, near }: Reading): number {
   );
 }
 
-function timeliness({ candidate: { kind, item, date } }: Reading, { query, editions }: Evidence): number {
-  if (kind === 'doc' && editions?.has(item)) return editions.get(item) ? 1 : -1;
-  return query.period && date ? nearness(date, query.period) : 0;
+/** A doc of the right time gains the more, the more of the question it holds. Otherwise any minutes would push out a handbook's answer. */
+function timeliness(
+  { candidate, coverage, edition, filing }: Reading,
+  { query: { period, isOpen } }: Evidence,
+): number {
+  if (edition) {
+    if (edition.coverage === undefined) return edition.isWanted ? DOC_TIME.asked : DOC_TIME.otherEdition;
+    return (edition.isWanted ? DOC_TIME.right : DOC_TIME.otherEdition) + (1 - DOC_TIME.right) * edition.coverage;
+  }
+  if (!period) return 0;
+  if (!filing?.period) return candidate.date ? nearness(candidate.date, period) : 0;
+  const isWithin = filing.period.start >= period.start && filing.period.end <= period.end;
+  if (isOpen) return isWithin ? DOC_TIME.asked : DOC_TIME.dateOnly;
+  // Any date in a title looks like the question's, and a year has too many docs for that to mean much.
+  const isShort = Date.parse(period.end) - Date.parse(period.start) < SHORT_PERIOD_MS;
+  const least = isWithin && isShort ? DOC_TIME.right : DOC_TIME.dateOnly;
+  // September's minutes may well tell of a party in December, so a doc of another time that holds the question loses nothing.
+  return least * (1 - coverage) + (isWithin ? coverage : 0);
 }
 
 export function signalsOf(readings: Reading[], evidence: Evidence): Signals[] {

@@ -15,7 +15,7 @@ const SPANISH = 'como con cual cuales cuando del donde el es las los para por qu
 
 /** These say what kind of answer is wanted, and a note that gives it seldom holds them. They still count in ranking. */
 export const FRAMING_WORDS: ReadonlySet<string> = new Set(
-  `again agree agreed currently decide decided decision decisions details exactly explain guidelines info information
+  `again agree agreed current currently decide decided decision decisions details exactly explain guidelines info information
   latest now please policies policy recall remember remind rule rules situation status update updates use used uses
   using usually`.split(/\s+/),
 );
@@ -27,7 +27,7 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
 
 /** Words that only frame a question, so an answer need not hold them. They still count in ranking. */
 export const LIGHT_WORDS: ReadonlySet<string> = new Set(
-  `able allowed already anyone away back big can't come don't down else ever get gets give go goes going got happen happens
+  `able allowed already anyone away back big came can't come don't down else ever get gets give go goes going got happen happens
   i'm i've isn't like long make may might must need needs no not off ok okay one out put really someone something still
-  supposed take thing things too up want way yet`.split(/\s+/),
+  supposed take thing things too up want way went yet`.split(/\s+/),
 );

@@ -1,11 +1,11 @@
 import { type RawBuilder, sql } from 'kysely';
+import type { Period } from '../../base/dates.ts';
 import { withoutNulls } from '../fields.ts';
 import { holdsText } from '../memories/labels.ts';
 import { itemsHolding } from '../search/holding.ts';
 import type { Space } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
 import type { Kind } from '../store/tables.ts';
-import type { Period } from '../text/dates.ts';
 import { termsOf } from '../text/terms.ts';
 
 /** Enough of a text to know it by, and to tell that there is more. */

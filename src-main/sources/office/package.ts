@@ -92,7 +92,7 @@ export async function* readPackage(
     const draft = await convert(zip, main);
     yield {
       title: titleOf(draft.text, property('title')),
-      date: await dateOf(
+      saved: await dateOf(
         [property('modified'), property('created')].find((date) => date && !TEMPLATE_DATES.includes(date)),
       ),
       tags: property('keywords')?.split(/[,;]/),

@@ -98,7 +98,7 @@ export async function* readPdf({ tree, file }: Input): AsyncGenerator<Draft> {
   yield {
     ...draft,
     title: titleOf(draft.text, title),
-    date: await dateOf(
+    saved: await dateOf(
       /(\d{4})(\d\d)(\d\d)/
         .exec(date ?? '')
         ?.slice(1)

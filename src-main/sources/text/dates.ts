@@ -1,4 +1,5 @@
 import type { Chrono } from 'chrono-node';
+import { splitDatedName } from '../../base/dated-names.ts';
 
 const ISO = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
 const INSTANT = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d:?\d\d)$/;
@@ -32,5 +33,8 @@ export async function dateOf(written: string | undefined): Promise<string | unde
 }
 
 /** Daily notes and minutes carry their day in their name. */
-export const dateInName = (name: string): Promise<string | undefined> =>
-  dateOf(/(?<!\d)\d{4}-\d\d-\d\d(?!\d)/.exec(name)?.[0]);
+export function dayInName(name: string): string | undefined {
+  const period = splitDatedName(name)?.period;
+  const day = period?.start.slice(0, 10);
+  return day && period?.end.startsWith(day) ? day : undefined;
+}

@@ -63,3 +63,11 @@ export function parsePeriod(text: string): Period | { problem: string } {
   );
   return { start: start.toISOString(), end: start.toISOString() };
 }
+
+export const overlap = (a: Period, b: Period): boolean => a.start <= b.end && a.end >= b.start;
+
+/** Of the calendar year. A quarter below 1 is of the year before. */
+export const quarterOf = (year: number, quarter: number): Period => ({
+  start: new Date(Date.UTC(year, 3 * quarter - 3)).toISOString(),
+  end: new Date(Date.UTC(year, 3 * quarter) - 1).toISOString(),
+});
