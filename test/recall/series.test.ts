@@ -3,6 +3,7 @@ import { expect } from 'vitest';
 import { filingOf, splitDatedName } from '../../src-main/base/dated-names.ts';
 import { test } from '../support/brain.ts';
 
+const thisYear = new Date().getUTCFullYear();
 const dayFromNow = (days: number) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
 
 async function writeAll(call, docs: Record<string, string>) {
@@ -121,7 +122,7 @@ test.for([
   ['Expenses v2', 'Expenses v10'],
   ['Archive.Expenses', 'Expenses'],
   ['Expenses OLD', 'Expenses'],
-  ['Expenses 2023', 'Expenses 2024'],
+  [`Expenses ${thisYear - 1}`, `Expenses ${thisYear}`],
 ])('%s gives way to %s, though it was saved last', async ([old, current], { call }) => {
   await writeAll(call, { [current]: 'The meal allowance is now 35.', [old]: 'The meal allowance is 25.' });
   const { citations } = await asking(call)('What is the meal allowance?');
@@ -129,6 +130,7 @@ test.for([
     [current, [2]],
     [old, undefined],
   ]);
+  expect(pathsOf(await asking(call)('What is the meal allowance this year?'))[0]).toBe(current);
 });
 
 test('later minutes and notes follow the doc that they may change, but not for what all minutes say', async ({

@@ -29,10 +29,13 @@ export function convincing({ hits, trust, query }: Found): Hit[] {
     readsLanguage ? ENOUGH_WORDS.withModel : ENOUGH_WORDS.alone,
     ...hits.map(({ coverage }) => SHARE_OF_FULLEST * coverage),
   );
-  const matches = ({ coverage, closeness, answersOpenQuery }: Hit): boolean =>
+  const matches = ({ coverage, closeness, answersOpenQuery, signals }: Hit): boolean =>
     answersOpenQuery ||
     coverage >= enoughWords ||
-    (readsLanguage && closeness - CROWD_DISCOUNT * crowd - SHARED_WORD_DISCOUNT * coverage >= ENOUGH_MEANING);
+    // Below 0, a doc may be close only by the date in its title.
+    (readsLanguage &&
+      signals.date >= 0 &&
+      closeness - CROWD_DISCOUNT * crowd - SHARED_WORD_DISCOUNT * coverage >= ENOUGH_MEANING);
   // All editions in a series are close to a question that names it. The one asked for must hold its subject, and no other counts.
   const answers = (hit: Hit): boolean =>
     hit.edition ? hit.edition.isWanted && (hit.edition.coverage ?? 1) >= ENOUGH_WORDS.alone : matches(hit);

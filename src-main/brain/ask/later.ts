@@ -94,11 +94,15 @@ function updatesOf(doc: Ranked, hits: Ranked[], { topic, framing }: Query): Rank
   return [...new Set([...latest.slice(0, 1), ...later.slice(0, 1)])];
 }
 
-/** If a doc matches best, its newest version leads, and later sources on its subject follow it. `hits` are best first. */
-export function withLaterSources(choices: Choice[], hits: Ranked[], question: string, query: Query): Choice[] {
-  const [best] = hits;
-  const looksBack = query.period || ABOUT_EARLIER_TIMES.test(question) || NAMES_A_VERSION.test(question);
+/** If a doc matches best, its newest version leads, and later sources on its subject follow it. `all` are best first. */
+export function withLaterSources(choices: Choice[], all: Ranked[], question: string, query: Query): Choice[] {
+  const [best] = all;
+  const looksBack = ABOUT_EARLIER_TIMES.test(question) || NAMES_A_VERSION.test(question);
   if (!best?.filing || looksBack || best.signals.date !== 0) return choices;
+  const until = query.period?.end;
+  const hits = all.filter(
+    ({ filing, candidate }) => !until || (filing?.period?.start ?? filing?.date ?? candidate.date ?? '') <= until,
+  );
   const newest = hits.reduce((newest, hit) => (byAge(hit, newest) > 0 ? hit : newest), best);
   const choiceOf = (hit: Ranked): Choice | undefined =>
     choices.find(({ candidate }) => candidate.id === hit.candidate.id);
