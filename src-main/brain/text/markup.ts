@@ -10,8 +10,9 @@ const CODE_OR_HIDDEN = /`+[^`]*`+|<!--.*?(?:-->|$)|\{%.*?(?:%\}|$)|<(script|styl
 const isHidden = (match: string): boolean => /(?:-->|%\}|<\/\w+>)$/.test(match);
 
 const TAG = /<\/?[a-z][^<>]*>/gi;
-const BARE_HTML_TAG =
-  /^<(?:[abipqsu]|[bh]r|h[1-6]|t[dhr]|d[dlt]|[ou]l|li|em|strong|del|ins|su[bp]|small|mark|kbd|code|pre|span|div|center|table|t(?:head|body|foot)|caption|details|summary|blockquote|aside|section|figure|figcaption|html|head|body)\s*>$/i;
+const HTML_NAMES = `a b i p q s u br hr h1 h2 h3 h4 h5 h6 td th tr dd dl dt ol ul li em strong del ins sub sup small mark kbd code
+  pre span div center table thead tbody tfoot caption details summary blockquote aside section figure figcaption html head body`;
+const BARE_HTML_TAG = new RegExp(`^<(?:${HTML_NAMES.replace(/\s+/g, '|')})\\s*>$`, 'i');
 /** `<customer name>` and `List<Order>` look like tags, but are words. */
 const isMarkup = (tag: string): boolean => /^<\/|=|\/>$/.test(tag) || BARE_HTML_TAG.test(tag);
 
