@@ -194,10 +194,15 @@ test('a question about the present gets no corrected note, though it names a day
 });
 
 test('a guessed domain does not pass for a brain that knows nothing', async ({ call }) => {
-  const ask = async (domain: string) => (await call('brain_ask', { question: 'What is the rent?', domain })).answer;
-  expect(await ask('contracts')).toBe('Nothing is known about that in this brain.');
+  const notes = async (domain: string, query = 'What is the rent?') => [
+    (await call('brain_ask', { question: query, domain })).note,
+    (await call('brain_recall', { query, domain })).note,
+  ];
+  expect(await notes('contracts')).toEqual([undefined, undefined]);
   await call('brain_remember', { content: 'The rent is 48,000 a year.' });
-  expect(await ask('contracts')).toContain('ask again with domain "*"');
+  expect(await notes('contracts')).toEqual(Array(2).fill(expect.stringContaining('such as ["default"]')));
+  await call('brain_remember', { content: 'The lease ends in June.', domain: 'contracts' });
+  for (const domain of ['contracts', '*']) expect(await notes(domain, 'parking')).toEqual([undefined, undefined]);
 });
 
 test('a question about what a doc used to say is led to its earlier revision', async ({ call }) => {

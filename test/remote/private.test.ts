@@ -376,6 +376,7 @@ test('a search that finds nothing names the other domains, of those that the mem
   await server.store.domains.restrict('acme', 'hr', ['key:ana']);
   await ana.call('brain_remember', { content: 'Cy was warned for lateness.', domain: 'hr' });
   await ana.call('brain_remember', { content: 'I like tea.', private: true });
+  await ben.call('brain_remember', { content: 'The kettle is new.' });
 
   for (const [tool, input] of [
     ['brain_ask', { question: 'Was Cy warned?' }],

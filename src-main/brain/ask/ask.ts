@@ -5,7 +5,6 @@ import type { Outage } from '../fields.ts';
 import type { Query } from '../search/query.ts';
 import type { Ranked } from '../search/rank.ts';
 import { type Found, isWorthReading, search } from '../search/search.ts';
-import { ALL_DOMAINS, spacesOf } from '../store/chunks.ts';
 import { agendaFor } from './agenda.ts';
 import { type Choice, choose } from './choose.ts';
 import { ABOUT_EARLIER_TIMES, type Cited, cite } from './cite.ts';
@@ -91,11 +90,6 @@ async function sourcesFor(brain: Brain, domain: string, question: string, found:
   return citing([...choices, ...notes], [...found.ranked, ...ofNotes.hits]);
 }
 
-/** A caller that guessed a domain must not take its silence for the whole brain's. */
-async function isInWrongDomain({ store }: Brain, { spaces }: Found): Promise<boolean> {
-  return spaces.length === 0 && (await spacesOf(store, ALL_DOMAINS)).some(({ chunks }) => chunks > 0);
-}
-
 /** Answers with the stored passages themselves, so every quote is exact. A language model may then reword them. */
 async function askBySearch(
   brain: Brain,
@@ -111,10 +105,6 @@ async function askBySearch(
     limit: HITS,
     includeSuperseded: true,
   });
-  if (await isInWrongDomain(brain, found)) {
-    const answer = `The domain "${domain}" is empty, but others are not. To search them all, ask again with domain "*".`;
-    return { answered: false, answer, citations: [] };
-  }
   const { query } = found;
   const noted = found.note ? { note: found.note } : {};
   const cited = await sourcesFor(brain, domain, question, found);

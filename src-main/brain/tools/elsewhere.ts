@@ -10,19 +10,20 @@ type Searched = { note?: string; answered?: boolean; results?: unknown[]; docs?:
 
 const hasFound = ({ answered, results, docs }: Searched): boolean => Boolean(answered || results?.length || docs);
 
-/** A caller who chose no domain, and found nothing, may not know that there are others. */
+/** A caller who found nothing, and chose no domain or guessed an empty one, may not know that there are others. */
 export async function withOtherDomains<Reply extends Searched>(
   reply: Reply,
   named: string | undefined,
   context: Context,
 ): Promise<Reply> {
-  if (hasFound(reply) || named || context.settings.BRAIN_DEFAULT_DOMAIN) return reply;
   const searched = searchDomain(named, context);
-  const spaces = await spacesOf(context.brain.store, ALL_DOMAINS);
-  const filled = spaces.filter(({ domain, items }) => items > 0 && domain !== searched);
-  const others = [...new Set(filled.sort((a, b) => b.items - a.items).map(({ domain }) => domain))];
-  if (others.length === 0) return reply;
-  const names = JSON.stringify(others.slice(0, MAX_NAMED));
+  // A domain that the user has set for this client is no guess.
+  if (hasFound(reply) || searched === ALL_DOMAINS || context.settings.BRAIN_DEFAULT_DOMAIN) return reply;
+  const filled = (await spacesOf(context.brain.store, ALL_DOMAINS)).filter(({ items }) => items > 0);
+  const domains = new Set(filled.sort((a, b) => b.items - a.items).map(({ domain }) => domain));
+  const wasFilled = domains.delete(searched);
+  if (domains.size === 0 || (named && wasFilled)) return reply;
+  const names = JSON.stringify([...domains].slice(0, MAX_NAMED));
   const hint = `Other domains were not searched, such as ${names}. Pass one as domain, or "*" for all.`;
   return { ...reply, ...joinedNotes([reply.note, hint]) };
 }
