@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { searchCases } from '../brain/search-cases.ts';
 import { describeWith } from '../support/parts.ts';
+import { referenceCases } from './reference-cases.ts';
 import { hasModel, testWithModel } from './support.ts';
 
 describeWith('the embedding model', hasModel, 'with the default model', () => {
@@ -13,6 +14,7 @@ describeWith('the embedding model', hasModel, 'with the default model', () => {
 
   // That case's filler takes long to embed, and the one below covers it.
   searchCases((name, run) => name.includes('end of a long text') || test(name, run));
+  referenceCases(test);
 
   test('a ruling is found for its task in other words, and not for another task', async ({ call }) => {
     const task = 'Email lapsed customers about the spring sale';

@@ -270,6 +270,18 @@ describe('a search of both brains', () => {
     expect(answer).toContain('[1] (2026-04-01) is later than [2] (2026-03-01)');
   });
 
+  test("tickets in one brain do not stand before the other's ticket that is asked for", async ({ folder, connect }) => {
+    const { ana, ben } = await startMember(folder, connect);
+    const about = (n: number) => `The badge reader is dead (OPS-${n}).`;
+    await ben.call('brain_remember', { content: about(410), occurred_at: '2026-01-01' });
+    for (const n of [411, 412]) await ana.call('brain_remember', { content: about(n), private: true });
+    await ben.call('brain_remember', { content: about(413) });
+
+    const { citations } = await ana.call('brain_ask', { question: 'Is the badge reader of OPS-410 dead?' });
+
+    expect(texts(citations)).toEqual([`team: ${about(410)}`]);
+  });
+
   test('cites the later of the two brains’ last meetings', async ({ folder, connect }) => {
     const { ana, ben } = await startMember(folder, connect);
     for (const month of ['01', '02', '03', '04']) {

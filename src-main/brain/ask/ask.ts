@@ -77,8 +77,10 @@ export function composed(
 /** Docs can take every place, but a note may be what has changed since they were written. So the best notes get one. */
 async function sourcesFor(brain: Brain, domain: string, question: string, found: Found): Promise<Cited> {
   const choices = await choose(brain, found);
-  const citing = (some: Choice[], hits: Ranked[]): Promise<Cited> =>
-    cite(brain.store, withLaterSources(some, hits, question, found.query), question, found.query);
+  function citing(some: Choice[], ranked: Ranked[]): Promise<Cited> {
+    const hits = ranked.filter(({ candidate }) => !found.isAboutAnother(candidate));
+    return cite(brain.store, withLaterSources(some, hits, question, found.query), question, found.query);
+  }
   const cited = await citing(choices, found.ranked);
   const kinds = [...cited.citations, ...cited.closest].map(({ kind }) => kind);
   if (kinds.includes('memory') || !kinds.includes('doc')) return cited;

@@ -108,9 +108,10 @@ export async function choose(brain: Brain, found: Found): Promise<Choice[]> {
   const entries = await withLaterNotes(brain, found);
   const notes = entries.filter(isNote).slice(0, MAX_NOTES);
   const chosen = entries.filter((entry) => !isNote(entry) || notes.includes(entry));
-  const [best] = notes.toSorted((a, b) => b.score - a.score);
+  const onSubject = notes.filter(({ candidate }) => !found.isAboutAnother(candidate));
+  const [best] = onSubject.toSorted((a, b) => b.score - a.score);
   if (!best) return chosen;
-  const subject = subjectOf(best, notes, found.trust);
+  const subject = subjectOf(best, onSubject, found.trust);
   const convinces = subject.some((note) => note.convinces);
   const areBothKept = await keptBeside(
     brain.store,

@@ -18,7 +18,7 @@ const SHARED_WORD_DISCOUNT = 0.25;
 const COMPANY = 0.75;
 
 /** The hits worth citing, best first. None if no hit is convincing. */
-export function convincing({ hits, trust, query }: Found): Hit[] {
+export function convincing({ hits, trust, query, isAboutAnother }: Found): Hit[] {
   const runnersUp = hits
     .map(({ closeness }) => closeness)
     .sort((a, b) => b - a)
@@ -29,8 +29,10 @@ export function convincing({ hits, trust, query }: Found): Hit[] {
     readsLanguage ? ENOUGH_WORDS.withModel : ENOUGH_WORDS.alone,
     ...hits.map(({ coverage }) => SHARE_OF_FULLEST * coverage),
   );
-  const matches = ({ coverage, closeness, answersOpenQuery, signals }: Hit): boolean =>
+  const matches = ({ coverage, closeness, references, answersOpenQuery, signals }: Hit): boolean =>
     answersOpenQuery ||
+    references > 0 ||
+    (signals.reference > 0 && coverage > 0) ||
     coverage >= enoughWords ||
     // Below 0, a doc may be close only by the date in its title.
     (readsLanguage &&
@@ -42,9 +44,11 @@ export function convincing({ hits, trust, query }: Found): Hit[] {
   const isOfTheTime = ({ filing }: Hit): boolean | undefined =>
     query.period && filing?.period && overlap(filing.period, query.period);
   const answering = new Set(hits.flatMap((hit) => (isOfTheTime(hit) && answers(hit) ? hit.filing?.series : [])));
-  const timely = hits.filter((hit) =>
-    hit.edition ? hit.edition.isWanted : isOfTheTime(hit) !== false || !answering.has(hit.filing?.series),
-  );
+  const timely = hits
+    .filter(({ candidate }) => !isAboutAnother(candidate))
+    .filter((hit) =>
+      hit.edition ? hit.edition.isWanted : isOfTheTime(hit) !== false || !answering.has(hit.filing?.series),
+    );
   const first = timely.find(answers);
   return first ? timely.filter((hit) => hit.score >= COMPANY * first.score || answers(hit)) : [];
 }

@@ -1,4 +1,5 @@
 import type { Query } from '../search/query.ts';
+import { holdsReference } from '../search/references.ts';
 import { LIGHT_WORDS } from '../search/stop-words.ts';
 import { formsOf } from '../search/verb-forms.ts';
 import { termsOf } from '../text/terms.ts';
@@ -10,7 +11,7 @@ const WORD = /[\p{L}\p{N}\p{M}]+(?:['’.-][\p{L}\p{N}\p{M}]+)*/gu;
 /** The key words of a question that no source holds: a note on staging comes close to a question on production. */
 export function unmentionedWords(question: string, query: Query, sources: Source[]): string[] {
   if (query.isOpen) return [];
-  const { topic, names, framing, dateTerms } = query;
+  const { topic, names, framing, dateTerms, references } = query;
   const texts = sources.flatMap(({ quote, author, path, heading, table_header }) => [
     quote,
     author,
@@ -18,10 +19,13 @@ export function unmentionedWords(question: string, query: Query, sources: Source
     heading,
     table_header,
   ]);
-  const held = new Set(termsOf(texts.join(' ')).flatMap(formsOf));
+  const all = termsOf(texts.join(' '));
+  const held = new Set(all.flatMap(formsOf));
   const isKey = (term: string): boolean =>
     (topic.has(term) || names.has(term)) && !framing.has(term) && !dateTerms.has(term);
   const missing = [...new Set(question.match(WORD))].filter((word) => {
+    const reference = references.find(({ written }) => written.split(' ').includes(word));
+    if (reference) return !holdsReference(all.join(' '), reference);
     const terms = termsOf(word).filter(isKey);
     return terms.length > 0 && !LIGHT_WORDS.has(word.toLowerCase()) && !terms.some((term) => held.has(term));
   });

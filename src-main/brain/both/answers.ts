@@ -6,6 +6,8 @@ import type { Citation, Contradiction } from '../ask/compose.ts';
 import { seemToDisagree } from '../ask/disagreement.ts';
 import { filingOfSource } from '../ask/sources.ts';
 import { parseQuery } from '../search/query.ts';
+import { aboutAnother, type Reference } from '../search/references.ts';
+import { termsOf } from '../text/terms.ts';
 import { interleaved, joinedNotes, type Parts, shareSubject, withoutCopies } from './parts.ts';
 
 const PART_NAMES = ["The team's brain", 'Private', 'Queued'];
@@ -31,6 +33,12 @@ function entriesOf(answer: Answer | undefined, part: number): Entry[] {
   for (const entry of entries)
     entry.earlier = entries.filter(({ source }) => entry.source.may_replace?.includes(source.n));
   return entries;
+}
+
+/** One brain may hold the ticket that is asked for, and the other only tickets like it. */
+function aboutOtherReferences(entries: Entry[], references: Reference[]): Entry[] {
+  const texts = entries.map((entry) => ({ entry, terms: termsOf(entry.source.quote).join(' ') }));
+  return texts.filter(aboutAnother(references, texts)).map(({ entry }) => entry);
 }
 
 /** Finds the versions of one note in different parts. As within a brain, they convince together. */
@@ -125,9 +133,11 @@ export async function mergeAnswers(parts: Parts<Answer>, { question }: { questio
 
   const isWorded = parts.some(hasOwnWords);
   const isList = parts.some(isAList);
-  // Monday's and Friday's report are both due, however alike.
-  if (!isList) linkVersions(lists.flat());
   const query = await parseQuery(question, []);
+  const others = isWorded ? [] : aboutOtherReferences(lists.flat(), query.references);
+  for (const entry of others) entry.convinces = false;
+  // Monday's and Friday's report are both due, however alike.
+  if (!isList) linkVersions(lists.flat().filter((entry) => !others.includes(entry)));
   if (query.latest && !query.period && !isWorded) dropEarlierEditions(lists.flat());
   const ordered = [true, false].flatMap((wanted) =>
     inOrder(lists.map((list) => list.filter(({ convinces }) => convinces === wanted))),

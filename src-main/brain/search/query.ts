@@ -1,8 +1,10 @@
 import { termsOf, termsOfWord, wordsOf } from '../text/terms.ts';
 import { type NamedPeriod, periodIn } from './period.ts';
+import { type Reference, referencesIn } from './references.ts';
 import { FRAMING_WORDS, STOP_WORDS } from './stop-words.ts';
 
 const MAX_TERMS = 64;
+const CAPITALISED = /\p{Lu}[\p{L}\p{M}]{2,}/gu;
 
 /** Terms to look for, each with the word of the query that it came from. */
 export type Terms = Map<string, string>;
@@ -13,6 +15,10 @@ export type Query = {
   /** The keys of the authors that it names, and the terms that name them. */
   authors: Set<string>;
   names: Terms;
+  /** Its codes and numbers that each stand for one thing, such as an invoice. */
+  references: Reference[];
+  /** The terms of the topic that may be names: those with a capital, or the only one. */
+  proper: string[];
   period?: NamedPeriod;
   /** The terms that name the period. A note of that time need not hold them. */
   dateTerms: Terms;
@@ -44,7 +50,7 @@ function namedAuthors(text: string, words: string[], authors: string[]): Map<str
   const phrase = ` ${words.map(withoutEnding).join(' ')} `;
   const all = authors.map((key): [string, string[]] => [key, wordsOf(key)]);
   const inFull = all.filter(([, parts]) => parts.some(isTelling) && phrase.includes(` ${parts.join(' ')} `));
-  const capitalised = new Set(wordsOf(text.match(/\p{Lu}[\p{L}\p{M}]{2,}/gu)?.join(' ') ?? '').filter(isTelling));
+  const capitalised = new Set(wordsOf(text.match(CAPITALISED)?.join(' ') ?? '').filter(isTelling));
   for (const [, parts] of inFull) for (const part of parts) capitalised.delete(part);
   const inPart = all.map(([key, parts]): [string, string[]] => [key, parts.filter((part) => capitalised.has(part))]);
   return new Map([...inPart.filter(([, parts]) => parts.length > 0), ...inFull]);
@@ -98,8 +104,12 @@ export async function parseQuery(text: string, authors: string[]): Promise<Query
   const dateWords = wordsOf(period?.text ?? '');
   const isOpen =
     telling.length > 0 && topical.every((word) => dateWords.includes(word) || (period && /^happen/.test(word)));
+  const topic = termsOfWords([topical, telling].find((some) => some.length > 0) ?? words);
+  const capitalised = termsOf(text.match(CAPITALISED)?.join(' ') ?? '');
   return {
-    topic: termsOfWords([topical, telling].find((some) => some.length > 0) ?? words),
+    topic,
+    references: referencesIn(text).filter(({ written }) => !period?.text.includes(written)),
+    proper: [...topic.keys()].filter((term) => topic.size === 1 || capitalised.includes(term)),
     authors: new Set(named.keys()),
     names: termsOfWords([...names].filter(isTelling)),
     period,

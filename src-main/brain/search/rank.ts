@@ -12,6 +12,8 @@ const WEIGHTS: Weights = {
   words: [7, 3],
   passageWords: [13, 6],
   phrases: [4, 4],
+  reference: [24, 20],
+  rareName: [0, 4],
   meaning: [0, 14],
   nearbyMeaning: [0, 9],
   passageMeaning: [0, 4],
@@ -31,6 +33,7 @@ const DOC_WEIGHTS: Weights = {
   passageMeaning: [0, 0],
   questionMeaning: [0, 0],
   phrases: [4, 3.5],
+  rareName: [0, 10],
   date: [12, 8],
 };
 const SIGNALS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
@@ -47,8 +50,8 @@ export type Why = { terms: string[]; signals: string[]; similarity?: number };
 export type Ranked = Reading & { score: number; signals: Signals; answersOpenQuery: boolean };
 
 /** The reasons for a place in the results. */
-export function explain({ candidate, counts, matched, signals }: Ranked, query: Query, trust: number): Why {
-  const hasWords = counts.some(Boolean);
+export function explain({ candidate, counts, references, matched, signals }: Ranked, query: Query, trust: number): Why {
+  const hasWords = counts.some(Boolean) || references > 0;
   const reasons = {
     keywords: hasWords,
     meaning: signals.meaning * trust >= RELATED,
@@ -72,6 +75,7 @@ function isMatch(
   { authors }: Query,
   trust: number,
 ): boolean {
+  if (signals.reference > 0) return true;
   if (candidate.kind === 'doc') return matched.length > 0 || signals.meaning * trust >= RELATED || signals.date > 1;
   return (
     signals.passageWords > 0 ||

@@ -3,6 +3,7 @@ import { termsOf } from '../text/terms.ts';
 import type { Candidate } from './candidates.ts';
 import type { Editions } from './editions.ts';
 import type { Query } from './query.ts';
+import { holdsReference } from './references.ts';
 import { formsOf } from './verb-forms.ts';
 
 const LENGTH_EFFECT = 0.6;
@@ -14,6 +15,7 @@ const PAUSE_MS = 12 * 3_600_000;
 export type Evidence = {
   query: Query;
   rarity: Map<string, number>;
+  holders: Map<string, number>;
   averageLength: number;
   /** By chunk id. Absent without a model, and for chunks that are not embedded yet. */
   closeness?: Map<number, number>;
@@ -27,6 +29,8 @@ export type Reading = {
   counts: number[];
   /** The share of the topic's neighbouring pairs of terms that also stand together in it. */
   phrases: number;
+  /** The share of the query's references that it holds. */
+  references: number;
   length: number;
   time: number;
   asks: boolean;
@@ -116,6 +120,8 @@ export function createReader({
       candidate,
       counts,
       phrases: phrasesIn(places) / Math.max(1, topic.length - 1),
+      references:
+        query.references.filter((one) => holdsReference(candidate.terms, one)).length / (query.references.length || 1),
       length: all.length,
       time: candidate.date ? Date.parse(candidate.date) : 0,
       asks: /[?？؟]/.test(candidate.text),

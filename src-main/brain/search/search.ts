@@ -9,6 +9,7 @@ import { chunksOfEditions, editionsFor } from './editions.ts';
 import { parseQuery, type Query, withoutTimeWords } from './query.ts';
 import { explain, type Ranked, rank, type Why } from './rank.ts';
 import { createReader, type Reading } from './reading.ts';
+import { aboutAnother, termsOfReferences } from './references.ts';
 import { chunksOfPeriod, highest, matchKeywords } from './seeds.ts';
 
 /** How many chunks each way of finding them proposes, and how many of the best bring their neighbours. */
@@ -39,11 +40,14 @@ export type Found = {
   spaces: Space[];
   /** How far meaning counted, from 0 to 1. */
   trust: number;
+  /** Whether a chunk is about another invoice or ticket than the query names. */
+  isAboutAnother(candidate: Candidate): boolean;
   note?: string;
 };
 
 /** Whether a hit is good enough to be added unasked, such as a doc's passage beside recalled notes. */
-export const isWorthReading = ({ closeness, coverage }: Hit): boolean => closeness >= 0.25 || coverage >= 0.3;
+export const isWorthReading = ({ closeness, coverage, references }: Hit): boolean =>
+  closeness >= 0.25 || coverage >= 0.3 || references > 0;
 
 const KEYWORDS_ONLY = 'This search went by keywords only, because the model is not ready. brain_health says why.';
 
@@ -76,22 +80,24 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
   const spaces = (await spacesOf(store, domain)).filter(({ kind, chunks }) => kinds.includes(kind) && chunks > 0);
   const scope = { spaces, only, holding };
   const asked = await parseQuery(request.query, await authorsOf(store, spaces));
-  if (spaces.length === 0 || asked.topic.size === 0) return { hits: [], ranked: [], query: asked, spaces, trust: 0 };
+  if (spaces.length === 0 || asked.topic.size === 0)
+    return { hits: [], ranked: [], query: asked, spaces, trust: 0, isAboutAnother: () => false };
   const timeless = withoutTimeWords(asked);
   const editions = timeless && (await editionsFor(store, scope, timeless));
   // Once the time has chosen the editions, its words would only favour those that spell a date as the query does.
   const query = editions ? timeless : asked;
 
+  const terms = [...query.topic.keys(), ...query.names.keys(), ...termsOfReferences(query.references)];
   // The model reads the query in its own thread while this one looks up the words.
-  const [understood, { rarity, scores }] = await Promise.all([
+  const [understood, { rarity, holders, scores }] = await Promise.all([
     semantic?.understand(query.gist),
-    matchKeywords(store, scope, [...new Set([...query.topic.keys(), ...query.names.keys()])]),
+    matchKeywords(store, scope, [...new Set(terms)]),
   ]);
   const trust = understood?.trust ?? 0;
   const meaning = trust ? understood : undefined;
   const total = (column: 'terms' | 'chunks'): number => spaces.reduce((sum, space) => sum + space[column], 0);
   const closeness = meaning && new Map<number, number>();
-  const evidence = { query, rarity, averageLength: total('terms') / total('chunks'), closeness, editions };
+  const evidence = { query, rarity, holders, averageLength: total('terms') / total('chunks'), closeness, editions };
 
   const read = new Set<number>();
   const readings: Reading[] = [];
@@ -134,5 +140,9 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
     .sort((a, b) => b.score - a.score)
     .map((hit) => ({ ...hit, why: explain(hit, query, trust) }));
   const note = semantic && (understood ? backlogNote(await understood.pending()) : KEYWORDS_ONLY);
-  return { hits, ranked, query, spaces, trust, ...(note && { note }) };
+  const isAboutAnother = aboutAnother(
+    query.references,
+    readings.map(({ candidate }) => candidate),
+  );
+  return { hits, ranked, query, spaces, trust, isAboutAnother, ...(note && { note }) };
 }

@@ -1,5 +1,6 @@
 import { nearness } from './period.ts';
 import type { Evidence, Reading } from './reading.ts';
+import { othersIn } from './references.ts';
 
 const SATURATION = 0.9;
 /** Rarity is raised to this power, so that one rare word outweighs two common ones. */
@@ -29,6 +30,11 @@ const FULL_LENGTH = 60;
 /** The weight of a name in a conversation that the person is in. There it mostly addresses them ("Thanks, Ines"). */
 const ADDRESSED = 0.1;
 
+/** An invoice's number is at its top, and its total a few passages on. */
+const REFERENCE_NEARBY = 0.7;
+/** A name that more chunks hold is a subject like any other. */
+const RARE_NAME = 5;
+
 /** A doc's `date` signal. `asked` is for a question that wants nothing but the docs of a time. */
 const DOC_TIME = { asked: 2, right: 0.3, dateOnly: -0.5, otherEdition: -1 };
 const SHORT_PERIOD_MS = 32 * 86_400_000;
@@ -40,6 +46,9 @@ export type Signals = {
   passageWords: number;
   /** The query's words stand together in it, or nearby. */
   phrases: number;
+  /** It has the query's references, or stands by a chunk that does; and it has the query's rare names. The model can tell neither from others. */
+  reference: number;
+  rareName: number;
   /** Closeness of the chunk, of the best one nearby and of the passage; and how much closer the question just before it is. */
   meaning: number;
   nearbyMeaning: number;
@@ -93,6 +102,13 @@ function phrasesNear({ candidate, phrases, near }: Reading): number {
   );
 }
 
+function referenceNear({ candidate, references, near }: Reading, { query }: Evidence): number {
+  const others = near.filter((other) => other.references > 0);
+  if (others.length === 0 || othersIn(candidate.terms, query.references).length > 0) return references;
+  const lent = others.map((other) => other.references * fade(other.candidate.position - candidate.position));
+  return Math.max(references, REFERENCE_NEARBY * Math.max(...lent));
+}
+
 /** A doc of the right time gains the more, the more of the question it holds. Otherwise any minutes would push out a handbook's answer. */
 function timeliness(
   { candidate, coverage, edition, filing }: Reading,
@@ -114,7 +130,8 @@ function timeliness(
 }
 
 export function signalsOf(readings: Reading[], evidence: Evidence): Signals[] {
-  const { query, rarity } = evidence;
+  const { query, rarity, holders } = evidence;
+  const rareNames = query.proper.filter((term) => (holders.get(term) ?? 0) <= RARE_NAME);
   const weights = [...query.topic.keys()].map((term) => (rarity.get(term) ?? 0) ** RARITY_POWER);
   const bm25 = (counts: number[]): number =>
     counts.reduce((sum, count, at) => sum + ((weights[at] as number) * count) / (count + SATURATION), 0);
@@ -141,6 +158,8 @@ export function signalsOf(readings: Reading[], evidence: Evidence): Signals[] {
       words: ownWords,
       passageWords: bm25(counted[at]?.inPassage ?? []) / scale,
       phrases: phrasesNear(reading),
+      reference: referenceNear(reading, evidence),
+      rareName: rareNames.filter((term) => reading.matched.includes(term)).length / (rareNames.length || 1),
       ...meanings(reading, Math.max(background, LEAST_BACKGROUND)),
       author,
       authorsWords: author * ownWords,
