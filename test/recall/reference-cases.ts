@@ -50,10 +50,31 @@ export function referenceCases(test) {
   });
 
   test('a code that has changed still gives way to the new one', async ({ call }) => {
+    for (const content of ['The van has policy POL-5512.', 'The building has policy POL-7730.'])
+      await call('brain_remember', { content, occurred_at: '2024-01-01' });
     await call('brain_remember', { content: 'Our insurance policy number is POL-1180.', occurred_at: '2025-01-01' });
     const { id } = await call('brain_remember', { content: 'Our insurance policy number is now POL-2231.' });
     const { citations } = await call('brain_ask', { question: 'Is our insurance policy number POL-1180?' });
     expect(citations[0]).toMatchObject({ id, may_replace: [2] });
+  });
+
+  test('years and amounts are not other orders, so an update that has one leads', async ({ call }) => {
+    for (const content of [
+      'Order 5540 for Holt Library comes on 10 October.',
+      'Order 2 vans in 2019.',
+      'The PIN is 4471.',
+    ])
+      await call('brain_remember', { content, occurred_at: '2026-01-01' });
+    const { id } = await call('brain_remember', { content: 'The Holt Library order comes on 14 January 2027.' });
+    expect((await call('brain_ask', { question: 'When does order 5540 come?' })).citations[0].id).toBe(id);
+  });
+
+  test('a code that is only an example leaves the policy cited', async ({ call }) => {
+    await storeInvoices(call);
+    const content = '# Late payment interest\n\nOn an overdue invoice we charge late payment interest of 4% a month.';
+    await call('brain_doc_write', { path: 'policy', content });
+    const question = 'What late payment interest do we charge on an overdue invoice such as INV-20407?';
+    expect((await call('brain_ask', { question })).citations.map(({ path }) => path)).toContain('policy');
   });
 
   test('a surname finds the one passage that has it', async ({ call }) => {

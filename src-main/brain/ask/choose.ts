@@ -106,9 +106,10 @@ function versionsOf(best: Entry, subject: Entry[], { hits }: Found): Entry[] {
  */
 export async function choose(brain: Brain, found: Found): Promise<Choice[]> {
   const entries = await withLaterNotes(brain, found);
-  const notes = entries.filter(isNote).slice(0, MAX_NOTES);
+  const isOnSubject = (entry: Entry): boolean => !found.isAboutAnother(entry.candidate);
+  const onSubject = entries.filter((entry) => isNote(entry) && isOnSubject(entry)).slice(0, MAX_NOTES);
+  const notes = [...onSubject, ...entries.filter((entry) => isNote(entry) && !isOnSubject(entry))].slice(0, MAX_NOTES);
   const chosen = entries.filter((entry) => !isNote(entry) || notes.includes(entry));
-  const onSubject = notes.filter(({ candidate }) => !found.isAboutAnother(candidate));
   const [best] = onSubject.toSorted((a, b) => b.score - a.score);
   if (!best) return chosen;
   const subject = subjectOf(best, onSubject, found.trust);

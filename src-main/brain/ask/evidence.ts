@@ -1,4 +1,6 @@
 import { overlap } from '../../base/dates.ts';
+import { keyTermsOf } from '../search/query.ts';
+import { withoutReferences } from '../search/references.ts';
 import type { Found, Hit } from '../search/search.ts';
 
 /** The share of the question's words that is enough by itself. With a model to ask, it takes more. */
@@ -29,10 +31,10 @@ export function convincing({ hits, trust, query, isAboutAnother }: Found): Hit[]
     readsLanguage ? ENOUGH_WORDS.withModel : ENOUGH_WORDS.alone,
     ...hits.map(({ coverage }) => SHARE_OF_FULLEST * coverage),
   );
-  const matches = ({ coverage, closeness, references, answersOpenQuery, signals }: Hit): boolean =>
+  const rest = withoutReferences(keyTermsOf(query), query.references);
+  const matches = ({ coverage, closeness, matched, references, answersOpenQuery, signals }: Hit): boolean =>
     answersOpenQuery ||
-    references > 0 ||
-    (signals.reference > 0 && coverage > 0) ||
+    (rest.length === 0 ? references > 0 : signals.reference > 0 && rest.some((term) => matched.includes(term))) ||
     coverage >= enoughWords ||
     // Below 0, a doc may be close only by the date in its title.
     (readsLanguage &&

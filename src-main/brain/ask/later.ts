@@ -1,9 +1,8 @@
 // A doc is rarely edited when what it says changes. The change is in a new version of the file, or in later minutes, a chat or a note.
 
 import type { Filing } from '../../base/dated-names.ts';
-import type { Query } from '../search/query.ts';
+import { keyTermsOf, type Query } from '../search/query.ts';
 import type { Ranked } from '../search/rank.ts';
-import { LIGHT_WORDS } from '../search/stop-words.ts';
 import { termsOf } from '../text/terms.ts';
 import type { Choice } from './choose.ts';
 import { ABOUT_EARLIER_TIMES } from './cite.ts';
@@ -71,8 +70,8 @@ function newsIn(passage: Ranked, hits: Ranked[]): string[] {
 }
 
 /** Of the later sources on a doc's subject, the best and the latest. */
-function updatesOf(doc: Ranked, hits: Ranked[], { topic, framing }: Query): Ranked[] {
-  const asked = [...topic].flatMap(([term, word]) => (framing.has(term) || LIGHT_WORDS.has(word) ? [] : term));
+function updatesOf(doc: Ranked, hits: Ranked[], query: Query): Ranked[] {
+  const asked = keyTermsOf(query);
   const names = termsOf(doc.candidate.text.match(NAME)?.join(' ') ?? '');
   function isOnSubject(hit: Ranked): boolean {
     const news = newsIn(hit, hits);

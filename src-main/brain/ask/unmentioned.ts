@@ -1,5 +1,4 @@
 import type { Query } from '../search/query.ts';
-import { holdsReference } from '../search/references.ts';
 import { LIGHT_WORDS } from '../search/stop-words.ts';
 import { formsOf } from '../search/verb-forms.ts';
 import { termsOf } from '../text/terms.ts';
@@ -25,7 +24,7 @@ export function unmentionedWords(question: string, query: Query, sources: Source
     (topic.has(term) || names.has(term)) && !framing.has(term) && !dateTerms.has(term);
   const missing = [...new Set(question.match(WORD))].filter((word) => {
     const reference = references.find(({ written }) => written.split(' ').includes(word));
-    if (reference) return !holdsReference(all.join(' '), reference);
+    if (reference) return !reference.own.test(all.join(' ')) && !termsOf(word).every((term) => held.has(term));
     const terms = termsOf(word).filter(isKey);
     return terms.length > 0 && !LIGHT_WORDS.has(word.toLowerCase()) && !terms.some((term) => held.has(term));
   });

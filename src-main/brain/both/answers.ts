@@ -6,7 +6,8 @@ import type { Citation, Contradiction } from '../ask/compose.ts';
 import { seemToDisagree } from '../ask/disagreement.ts';
 import { filingOfSource } from '../ask/sources.ts';
 import { parseQuery } from '../search/query.ts';
-import { aboutAnother, type Reference } from '../search/references.ts';
+import type { Reference } from '../search/references.ts';
+import { aboutAnother } from '../search/rivals.ts';
 import { termsOf } from '../text/terms.ts';
 import { interleaved, joinedNotes, type Parts, shareSubject, withoutCopies } from './parts.ts';
 

@@ -1,7 +1,7 @@
 import { termsOf, termsOfWord, wordsOf } from '../text/terms.ts';
 import { type NamedPeriod, periodIn } from './period.ts';
 import { type Reference, referencesIn } from './references.ts';
-import { FRAMING_WORDS, STOP_WORDS } from './stop-words.ts';
+import { FRAMING_WORDS, LIGHT_WORDS, STOP_WORDS } from './stop-words.ts';
 
 const MAX_TERMS = 64;
 const CAPITALISED = /\p{Lu}[\p{L}\p{M}]{2,}/gu;
@@ -82,6 +82,10 @@ function latestIn(text: string): Query['latest'] {
   const [, words, next = ''] = LATEST.exec(text) ?? [];
   return words ? { text: words, of: termsOf(next)[0] } : undefined;
 }
+
+/** The terms that a source must hold to answer it. */
+export const keyTermsOf = ({ topic, framing }: Query): string[] =>
+  [...topic].flatMap(([term, word]) => (framing.has(term) || LIGHT_WORDS.has(word) ? [] : term));
 
 /** The query without the words that name its time, which it still asks about. Undefined if it names no time, or nothing else. */
 export function withoutTimeWords(query: Query): Query | undefined {

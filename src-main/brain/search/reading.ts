@@ -3,7 +3,6 @@ import { termsOf } from '../text/terms.ts';
 import type { Candidate } from './candidates.ts';
 import type { Editions } from './editions.ts';
 import type { Query } from './query.ts';
-import { holdsReference } from './references.ts';
 import { formsOf } from './verb-forms.ts';
 
 const LENGTH_EFFECT = 0.6;
@@ -121,7 +120,7 @@ export function createReader({
       counts,
       phrases: phrasesIn(places) / Math.max(1, topic.length - 1),
       references:
-        query.references.filter((one) => holdsReference(candidate.terms, one)).length / (query.references.length || 1),
+        query.references.filter(({ own }) => own.test(candidate.terms)).length / (query.references.length || 1),
       length: all.length,
       time: candidate.date ? Date.parse(candidate.date) : 0,
       asks: /[?？؟]/.test(candidate.text),

@@ -114,6 +114,7 @@ async function laterThanBest(brain: Brain, found: Found): Promise<Similar[]> {
   if (!best || best.thread !== null) return [];
   return (await notesLike(brain, found, best))
     .filter(({ candidate, resemblance }) => resemblance >= ONE_SUBJECT && newestFirst(candidate, best) < 0)
+    .filter(({ candidate }) => !found.isAboutAnother(candidate))
     .slice(0, LATER_SHOWN)
     .map(({ candidate }) => candidate)
     .sort(newestFirst)

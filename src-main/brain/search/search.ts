@@ -9,7 +9,7 @@ import { chunksOfEditions, editionsFor } from './editions.ts';
 import { parseQuery, type Query, withoutTimeWords } from './query.ts';
 import { explain, type Ranked, rank, type Why } from './rank.ts';
 import { createReader, type Reading } from './reading.ts';
-import { aboutAnother, termsOfReferences } from './references.ts';
+import { aboutAnother } from './rivals.ts';
 import { chunksOfPeriod, highest, matchKeywords } from './seeds.ts';
 
 /** How many chunks each way of finding them proposes, and how many of the best bring their neighbours. */
@@ -87,7 +87,11 @@ export async function search(brain: Brain, request: Search, isRepeat = false): P
   // Once the time has chosen the editions, its words would only favour those that spell a date as the query does.
   const query = editions ? timeless : asked;
 
-  const terms = [...query.topic.keys(), ...query.names.keys(), ...termsOfReferences(query.references)];
+  const terms = [
+    ...query.topic.keys(),
+    ...query.names.keys(),
+    ...query.references.flatMap(({ terms }) => terms.filter((term) => /\d/.test(term))),
+  ];
   // The model reads the query in its own thread while this one looks up the words.
   const [understood, { rarity, holders, scores }] = await Promise.all([
     semantic?.understand(query.gist),

@@ -1,6 +1,6 @@
 import { nearness } from './period.ts';
 import type { Evidence, Reading } from './reading.ts';
-import { othersIn } from './references.ts';
+import { rivalsIn } from './references.ts';
 
 const SATURATION = 0.9;
 /** Rarity is raised to this power, so that one rare word outweighs two common ones. */
@@ -104,7 +104,7 @@ function phrasesNear({ candidate, phrases, near }: Reading): number {
 
 function referenceNear({ candidate, references, near }: Reading, { query }: Evidence): number {
   const others = near.filter((other) => other.references > 0);
-  if (others.length === 0 || othersIn(candidate.terms, query.references).length > 0) return references;
+  if (others.length === 0 || rivalsIn(candidate.terms, query.references).length > 0) return references;
   const lent = others.map((other) => other.references * fade(other.candidate.position - candidate.position));
   return Math.max(references, REFERENCE_NEARBY * Math.max(...lent));
 }

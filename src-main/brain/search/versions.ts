@@ -13,7 +13,7 @@ export const newestFirst = (a: Candidate, b: Candidate): number =>
 /** The notes of a hit's domain that are like it. An update often shares more with the old note than with the question. */
 export async function notesLike(
   { store, semantic }: Brain,
-  { spaces, trust, isAboutAnother }: Found,
+  { spaces, trust }: Found,
   hit: Candidate,
 ): Promise<Resembling[]> {
   const domain = spaces.find(({ id }) => id === hit.space)?.domain;
@@ -21,11 +21,5 @@ export async function notesLike(
   if (notes.length === 0) return [];
   const text = openingOf(hit.text);
   const isOwn = ({ space, item }: Candidate): boolean => space === hit.space && item === hit.item;
-  const alike = await notesResembling(
-    store,
-    notes,
-    { text, isOwn },
-    trust ? semantic?.understandIfLoaded(text) : undefined,
-  );
-  return alike.filter(({ candidate }) => !isAboutAnother(candidate));
+  return notesResembling(store, notes, { text, isOwn }, trust ? semantic?.understandIfLoaded(text) : undefined);
 }
