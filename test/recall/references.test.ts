@@ -12,6 +12,7 @@ test.for([
   ['Is OPS-417 done, or ticket no. 88123?', ['OPS-417', '88123']],
   ['Who has ISO 9001 and AB-12-345X?', ['AB-12-345X', 'ISO 9001']],
   ['What is in rooms 101 and #115, or on invoice 2026-0042?', ['101', '115', '2026-0042']],
+  [`Is ${'a1'.repeat(40)} a key?`, []],
   ['Is the budget 50000 or 250k, as of Q3 2026?', []],
   ['Did USD 5000 arrive at 10am on 2026-03-04?', []],
 ])('the references in "%s"', async ([question, written]) => {

@@ -13,6 +13,7 @@ const LABELLED_NUMBERS = new RegExp(
 const LABEL_TERMS = termsOf(LABELS);
 
 const LEAST_DIGITS = 3;
+const MAX_LENGTH = 64;
 const MAX_REFERENCES = 8;
 
 export type Reference = {
@@ -50,7 +51,8 @@ export function referencesIn(text: string): Reference[] {
   for (const [, label, numbers = ''] of text.matchAll(LABELLED_NUMBERS))
     for (const number of numbers.match(/\d+(?:-\d+)*/g) ?? []) labels.set(number, label);
   return [...labels]
-    .filter(([written]) => written.replace(/\D/g, '').length >= LEAST_DIGITS && !isAmount(written))
+    .filter(([written]) => written.length <= MAX_LENGTH && written.replace(/\D/g, '').length >= LEAST_DIGITS)
+    .filter(([written]) => !isAmount(written))
     .slice(0, MAX_REFERENCES)
     .map(([written, label]) => referenceOf(written, label));
 }
