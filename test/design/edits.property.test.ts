@@ -158,6 +158,15 @@ test('bytes pieced together from earlier saves are those of a whole save', () =>
   fc.assert(property, { seed, numRuns: 12 });
 });
 
+test('nodes added one at a time are not kept as a piece each', () => {
+  const whole = readDesign(documentOf(rectangles(200))).document;
+  let previous = serialise({ ...whole, nodes: [] });
+  for (let count = 1; count <= 200; count++)
+    previous = serialise({ ...whole, nodes: whole.nodes.slice(0, count) }, previous);
+  expect(Buffer.concat(previous.pieces).toString()).toBe(saved(whole));
+  expect(previous.pieces.length).toBeLessThan(30);
+});
+
 test('a failed edit leaves the bytes as they were, and no lock', async ({ folder, home }) => {
   const store = new DesignStore(home, () => {});
   let failures = 0;

@@ -10,6 +10,9 @@ type Block = { nodes: DesignNode[]; bytes: Buffer };
 /** A document's saved form, in pieces. `blocks` is keyed by each block's first node. */
 export type Serialised = { pieces: Buffer[]; blocks: Map<DesignNode, Block> };
 
+/** A short block beside changed nodes is written again with them. Otherwise many edits would leave ever smaller blocks. */
+const isShort = (block?: Block): boolean => block !== undefined && block.nodes.length < BLOCK_NODES / 2;
+
 function newBlock(nodes: DesignNode[]): Block {
   // Wrapping the nodes in a second array makes JSON.stringify indent them as deeply as the file does.
   const text = JSON.stringify([nodes], null, 2);
@@ -24,6 +27,8 @@ export function serialise(document: DesignDocument, previous?: Serialised): Seri
   const blocks: Block[] = [];
   let unwritten = 0;
   const writeUpTo = (end: number): void => {
+    if (end === unwritten) return;
+    if (isShort(blocks.at(-1))) unwritten -= blocks.pop()?.nodes.length ?? 0;
     const count = end - unwritten;
     const most = count > 4 * LONG_BLOCK_NODES ? LONG_BLOCK_NODES : BLOCK_NODES;
     const size = Math.ceil(count / Math.ceil(count / most));
@@ -32,8 +37,7 @@ export function serialise(document: DesignDocument, previous?: Serialised): Seri
   };
   for (let position = 0; previous && position < nodes.length; ) {
     const block = previous.blocks.get(nodes[position] as DesignNode);
-    // A short block after changed nodes is written again with them. Otherwise many edits would leave ever smaller blocks.
-    const worthKeeping = block && (unwritten === position || block.nodes.length >= BLOCK_NODES / 2);
+    const worthKeeping = block && (unwritten === position || !isShort(block));
     if (worthKeeping && block.nodes.every((node, offset) => node === nodes[position + offset])) {
       writeUpTo(position);
       blocks.push(block);
