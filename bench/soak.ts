@@ -14,10 +14,12 @@ import { makeNotes, questionAbout, seededRandom } from './support/notes.ts';
 
 const CLIENTS = 8;
 const PAUSE_MS = 250;
+/** V8's heap and the caches take some 10,000 calls to reach their size, and only after that would a leak show. */
+const LONE_PAUSE_MS = 20;
 
 const minutes = Number(process.argv[2] ?? 20);
 const endAt = Date.now() + minutes * 60_000;
-/** From then on the notes that stay are repeats, so memory that still rises is not held for a larger brain. */
+/** From then on the notes that stay are repeats and shapes are undone, so memory that still rises is not held for more data. */
 const growsUntil = endAt - minutes * 30_000;
 const notes = makeNotes(50_000, 3);
 const random = seededRandom(5);
@@ -64,6 +66,7 @@ function jobsOf(
       const expectedRevision = await designRevision();
       await client.call('brings_create_rectangle', { path, expectedRevision, x: calls, y: 0 });
       acknowledged.design = expectedRevision + 1;
+      if (Date.now() >= growsUntil) await client.call('brings_undo', { path, expectedRevision: acknowledged.design });
     },
   ];
   const lost = async (): Promise<number> => {
@@ -73,8 +76,8 @@ function jobsOf(
   return { jobs, lost };
 }
 
-async function work(jobs: (() => Promise<unknown>)[]): Promise<void> {
-  for (; Date.now() < endAt; await sleep(random() * 2 * PAUSE_MS)) {
+async function work(jobs: (() => Promise<unknown>)[], pauseMs = PAUSE_MS): Promise<void> {
+  for (; Date.now() < endAt; await sleep(random() * 2 * pauseMs)) {
     calls++;
     await jobs[Math.floor(random() * jobs.length)]?.().catch((error: Error) => {
       const code = /[a-z]+\.[a-z-]+/.exec(error.message)?.[0] ?? error.message;
@@ -97,7 +100,10 @@ await inTemporaryFolder(async (folder) => {
   const watched = await watchedFolder(clients[0] as McpProcess, join(folder, 'watched'));
   const member = await startMember(env, folder);
   const sideJobs = [async () => watched.save(anyNote()), () => member.remember(`${anyNote()} ${calls}`)];
-  const working = Promise.all([...repertoires.map(({ jobs }) => jobs), sideJobs].map(work));
+  const working = Promise.all([
+    ...repertoires.map(({ jobs }, who) => work(jobs, clients[who] === lone ? LONE_PAUSE_MS : PAUSE_MS)),
+    work(sideJobs),
+  ]);
 
   const memory = memoryLog();
   let kills = 0;
