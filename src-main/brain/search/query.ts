@@ -1,10 +1,9 @@
-import { termsOf, termsOfWord, wordsOf } from '../text/terms.ts';
+import { capitalisedWordsOf, termsOf, termsOfWord, wordsOf } from '../text/terms.ts';
 import { type NamedPeriod, periodIn } from './period.ts';
 import { type Reference, referencesIn } from './references.ts';
 import { FRAMING_WORDS, LIGHT_WORDS, STOP_WORDS } from './stop-words.ts';
 
 const MAX_TERMS = 64;
-const CAPITALISED = /\p{Lu}[\p{L}\p{M}]{2,}/gu;
 
 /** Terms to look for, each with the word of the query that it came from. */
 export type Terms = Map<string, string>;
@@ -50,7 +49,7 @@ function namedAuthors(text: string, words: string[], authors: string[]): Map<str
   const phrase = ` ${words.map(withoutEnding).join(' ')} `;
   const all = authors.map((key): [string, string[]] => [key, wordsOf(key)]);
   const inFull = all.filter(([, parts]) => parts.some(isTelling) && phrase.includes(` ${parts.join(' ')} `));
-  const capitalised = new Set(wordsOf(text.match(CAPITALISED)?.join(' ') ?? '').filter(isTelling));
+  const capitalised = new Set(capitalisedWordsOf(text).filter(isTelling));
   for (const [, parts] of inFull) for (const part of parts) capitalised.delete(part);
   const inPart = all.map(([key, parts]): [string, string[]] => [key, parts.filter((part) => capitalised.has(part))]);
   return new Map([...inPart.filter(([, parts]) => parts.length > 0), ...inFull]);
@@ -109,7 +108,7 @@ export async function parseQuery(text: string, authors: string[]): Promise<Query
   const isOpen =
     telling.length > 0 && topical.every((word) => dateWords.includes(word) || (period && /^happen/.test(word)));
   const topic = termsOfWords([topical, telling].find((some) => some.length > 0) ?? words);
-  const capitalised = termsOf(text.match(CAPITALISED)?.join(' ') ?? '');
+  const capitalised = capitalisedWordsOf(text).flatMap(termsOfWord);
   return {
     topic,
     references: referencesIn(text).filter(({ written }) => !period?.text.includes(written)),

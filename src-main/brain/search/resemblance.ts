@@ -2,7 +2,7 @@ import { textWithinBudget } from '../../base/budget.ts';
 import type { Meaning } from '../semantic/semantic.ts';
 import type { Space } from '../store/chunks.ts';
 import type { Store } from '../store/store.ts';
-import { termsOf, termsOfWord, wordsOf } from '../text/terms.ts';
+import { capitalisedWordsOf, termsOfWord, wordsOf } from '../text/terms.ts';
 import { type Candidate, readCandidates } from './candidates.ts';
 import { highest, matchKeywords } from './seeds.ts';
 import { STOP_WORDS } from './stop-words.ts';
@@ -55,7 +55,7 @@ export async function notesResembling(
   const ids = [...new Set([...highest(scores, SEEDS), ...(nearest?.keys() ?? [])])];
   const closeness = await meaning?.closeness(ids);
 
-  const names = new Set(termsOf(text.match(/\p{Lu}[\p{L}\p{M}]{2,}/gu)?.join(' ') ?? ''));
+  const names = new Set(capitalisedWordsOf(text).flatMap(termsOfWord));
   const whole = terms.reduce((sum, term) => sum + (rarity.get(term) ?? 0), 0) || 1;
   function resemblanceOf(candidate: Candidate): number {
     const held = new Set(candidate.terms.split(' '));

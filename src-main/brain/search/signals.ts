@@ -94,19 +94,16 @@ function meanings({ candidate, closeness, near }: Reading, background: number) {
   return found;
 }
 
-function phrasesNear({ candidate, phrases, near }: Reading): number {
-  const others = near.filter((other) => other.phrases > 0);
-  return Math.max(
-    phrases,
-    ...others.map((other) => other.phrases * fade(other.candidate.position - candidate.position)),
-  );
+/** The most that a neighbour has of it, faded by distance. */
+function fromNeighbours({ candidate, near }: Reading, share: 'phrases' | 'references'): number {
+  const others = near.filter((other) => other[share] > 0);
+  return Math.max(0, ...others.map((other) => other[share] * fade(other.candidate.position - candidate.position)));
 }
 
-function referenceNear({ candidate, references, near }: Reading, { query }: Evidence): number {
-  const others = near.filter((other) => other.references > 0);
-  if (others.length === 0 || rivalsIn(candidate.terms, query.references).length > 0) return references;
-  const lent = others.map((other) => other.references * fade(other.candidate.position - candidate.position));
-  return Math.max(references, REFERENCE_NEARBY * Math.max(...lent));
+function referenceNear(reading: Reading, { query }: Evidence): number {
+  const lent = REFERENCE_NEARBY * fromNeighbours(reading, 'references');
+  const borrows = lent > reading.references && rivalsIn(reading.candidate.terms, query.references).length === 0;
+  return borrows ? lent : reading.references;
 }
 
 /** A doc of the right time gains the more, the more of the question it holds. Otherwise any minutes would push out a handbook's answer. */
@@ -157,7 +154,7 @@ export function signalsOf(readings: Reading[], evidence: Evidence): Signals[] {
     return {
       words: ownWords,
       passageWords: bm25(counted[at]?.inPassage ?? []) / scale,
-      phrases: phrasesNear(reading),
+      phrases: Math.max(reading.phrases, fromNeighbours(reading, 'phrases')),
       reference: referenceNear(reading, evidence),
       rareName: rareNames.filter((term) => reading.matched.includes(term)).length / (rareNames.length || 1),
       ...meanings(reading, Math.max(background, LEAST_BACKGROUND)),

@@ -45,6 +45,10 @@ function analyse(word: string): string[] {
 /** The folded words of a text. In a script without spaces, a whole run is one word. */
 export const wordsOf = (text: string): string[] => fold(text).match(WORD) ?? [];
 
+/** Those of its words, of three letters or more, that start with a capital and so may be names. */
+export const capitalisedWordsOf = (text: string): string[] =>
+  wordsOf(text.match(/\p{Lu}[\p{L}\p{M}]{2,}/gu)?.join(' ') ?? '');
+
 export function termsOfWord(word: string): string[] {
   let terms = cache.get(word);
   if (terms) return terms;
