@@ -14,12 +14,12 @@ import { makeNotes, questionAbout, seededRandom } from './support/notes.ts';
 
 const CLIENTS = 8;
 const PAUSE_MS = 250;
-/** V8's heap and the caches take some 10,000 calls to reach their size, and only after that would a leak show. */
+/** The host that is never killed makes many more calls, so that a small leak adds up. */
 const LONE_PAUSE_MS = 20;
 
 const minutes = Number(process.argv[2] ?? 20);
 const endAt = Date.now() + minutes * 60_000;
-/** From then on the notes that stay are repeats and shapes are undone, so memory that still rises is not held for more data. */
+/** From then on the notes that stay are repeats and shapes are undone, so that less of a rise in memory is for more data. */
 const growsUntil = endAt - minutes * 30_000;
 const notes = makeNotes(50_000, 3);
 const random = seededRandom(5);
